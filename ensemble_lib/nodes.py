@@ -22,6 +22,9 @@ BLOCK = 256
 
 # nogil lets threads run kernels side by side, and cache keeps the machine code on disk.
 kernel = njit(nogil=True, cache=True, error_model="numpy")
+# Helpers are pasted into the kernel that calls them. They create no arrays, so they can do
+# without Numba's reference counting (_nrt), which would take over half of the time.
+helper = njit(error_model="numpy", forceinline=True, _nrt=False)  # type: ignore[call-overload]
 index = np.uint64  # an unsigned index spares Numba its check for negative ones
 
 

@@ -6,9 +6,12 @@ labels, and the cut that leaves the least variance is the one that maximises
     |sum of the targets on the left|² / n_left + |sum on the right|² / n_right.
 
 Read from the bottom up. `grow` visits the nodes, `best_split` tries the
-features, and `sweep` is the search of lesson 05: take the rows in order, move
-them across the cut one at a time, keep the best score. Only their order
-matters, so the search never sees the values, just their ranks.
+features, and `sweep` is the search of lesson 05: take the rows in order, and
+move them across the cut one at a time. Only their order matters, so the search
+never sees the values, just their ranks.
+
+Many loops choose between values where an `if` would be more natural. A processor
+guesses the outcome of each `if`, and a wrong guess costs more than a whole row.
 
 `grow` and its helpers share a file because Numba's cache notices edits to one file only.
 """
@@ -16,20 +19,14 @@ matters, so the search never sees the values, just their ranks.
 from typing import Any, NamedTuple
 
 import numpy as np
-from numba import njit
 
 from ensemble_lib.arrays import Array, FloatArray, IntArray
-from ensemble_lib.nodes import index, kernel
-from ensemble_lib.ranks import MISSING
+from ensemble_lib.nodes import helper, index, kernel
+from ensemble_lib.ranks import Ranks
 
 LOW = 2**32 - 1  # `pair & LOW` is b, and `pair >> 32` is a, where pair = (a << 32) + b
 FEW_ROWS = 32  # up to here, comparing every pair of rows beats a cleverer sort
-MANY_ROWS = 40_000  # from here, a node no longer fits the processor's own cache
 DIGIT_BITS = 11  # the widest digit of the radix sort: its piles must fit the fastest cache
-
-# Helpers are pasted into `grow`. They create no arrays, so they can do without
-# Numba's reference counting (_nrt), which would take over half of the time.
-helper = njit(error_model="numpy", forceinline=True, _nrt=False)  # type: ignore[call-overload]
 
 
 class Rules(NamedTuple):
@@ -41,163 +38,67 @@ class Rules(NamedTuple):
     n_offered: int  # ...out of this many, drawn once for the whole tree
 
 
+class Data(NamedTuple):
+    """What a tree learns from."""
+
+    X: FloatArray
+    ranks: Ranks
+    y: FloatArray
+    n_classes: int  # 0 for numbers
+    counts: IntArray  # the copies of each row in the tree's sample
+
+
+class Column(NamedTuple):
+    """Where to find one feature's ranks. See `Ranks`."""
+
+    words: IntArray
+    shift: int
+    mask: int
+    highest: int
+    missing: int
+
+
 class Work(NamedTuple):
-    """Scratch space for the current node, made once per tree.
+    """Scratch space, made once per tree.
 
     A target is a vector that is zero outside one slot: a number has a single
     slot, and a one-hot label has a slot for each class in the node.
     """
 
-    rank: IntArray  # for each row: its rank in the feature being tried,
+    features: IntArray
+    sample: IntArray  # two lists of rows: a node is a stretch of one, its children of the other
+    to_do: IntArray  # a stack, not recursion: a tree can be thousands of levels deep
+    edges: IntArray  # for each split: its node, and the rows just below and above its cut
+    rank: IntArray  # for each row of the current node: its rank in the feature being tried,
+    size: IntArray  # the pair (copies, 1), which sums to (copies, distinct rows),
     slot: IntArray  # the slot of its target,
-    amount: IntArray  # copies x the value in that slot,
-    size: IntArray  # and the pair (copies, 1), which sums to (copies, distinct rows)
-    total: IntArray  # for each slot: the sum of the amounts in the node,
-    left: IntArray  # and of those left of the cut
-    queue: IntArray  # queue[0] is the rows in order, as pairs (rank, row); queue[1] is spare
+    amount: IntArray  # and, if there is a single slot, copies x the value in it
+    total: IntArray  # for each slot: the sum over the node,
+    left: IntArray  # and over the rows left of the cut
+    left_size: IntArray  # for each cut: the size on its left,
+    squares: FloatArray  # and the |sum|² on its left and on its right
+    queue: IntArray  # the rows in order, as pairs (rank, row), and as much room to spare
     piles: IntArray
 
 
 @helper
-def order_by_comparing(work: Work, n: int, lowest: int) -> None:
-    """Order a few rows: a row's place is the number of rows that are smaller."""
-    pairs = work.queue[1]
-    for i in range(n):
-        pairs[i] = ((work.rank[i] - lowest) << 32) + i
-    for i in range(n):
-        smaller = 0
-        for j in range(n):
-            smaller += pairs[j] < pairs[i]
-        work.queue[0, index(smaller)] = pairs[i]
+def column_of(ranks: Ranks, feature: int) -> Column:
+    """Locate a feature's ranks."""
+    word, shift, mask, highest, missing = ranks.layout[feature]
+    return Column(ranks.words[index(word)], shift, mask, highest, missing)
 
 
 @helper
-def order_by_digits(work: Work, n: int, lowest: int, span: int) -> None:
-    """Order many rows by radix sort: deal them into piles by each digit, last digit first."""
-    rank_bits = widest = 1
-    while span >> rank_bits:
-        rank_bits += 1
-    while (2 * n) >> widest and widest < DIGIT_BITS:  # about as many piles as rows
-        widest += 1
-    n_digits = (rank_bits + widest - 1) // widest
-    bits = (rank_bits + n_digits - 1) // n_digits
-    last_pile, piles = (1 << bits) - 1, work.piles
-    for i in range(n):  # start on the side that makes the last deal land in queue[0]
-        work.queue[index(n_digits & 1), i] = ((work.rank[i] - lowest) << 32) + i
-    for digit in range(n_digits):
-        side, shift = (n_digits - digit) & 1, 32 + digit * bits
-        source, target = work.queue[side], work.queue[1 - side]
-        for p in range(last_pile + 1):
-            piles[p] = 0
-        for i in range(n):
-            piles[index((source[i] >> shift) & last_pile)] += 1
-        start = 0
-        for p in range(last_pile + 1):  # turn each pile's size into its starting place
-            start, piles[p] = start + piles[p], start
-        for i in range(n):
-            pair = source[i]
-            pile = index((pair >> shift) & last_pile)
-            place = piles[pile]
-            target[index(place)], piles[pile] = pair, place + 1
+def rank_of(column: Column, row: int) -> Any:
+    """Unpack one cell's rank."""
+    return (column.words[row] >> column.shift) & column.mask
 
 
 @helper
-def order_by_pooling(work: Work, n: int, lowest: int, span: int, n_slots: int) -> int:
-    """Order rows that have few distinct values, with no sorting, and return how many remain.
-
-    Rows with the same rank and slot always cross the cut together, so they are
-    added up into one heavy row. These pools are stored after the n real rows.
-    """
-    end = n + (span + 1) * n_slots
-    for p in range(n, end):
-        work.amount[index(p)] = work.size[index(p)] = 0
-    for i in range(n):
-        pool = index(n + (work.rank[i] - lowest) * n_slots + work.slot[i])
-        work.amount[pool] += work.amount[i]
-        work.size[pool] += work.size[i]
-    n_queued = rank = slot = 0
-    for p in range(n, end):
-        work.slot[index(p)] = slot
-        work.queue[0, index(n_queued)] = (rank << 32) + p
-        n_queued += work.size[index(p)] > 0  # an empty pool is overwritten by the next
-        is_last = slot + 1 == n_slots
-        rank, slot = rank + is_last, 0 if is_last else slot + 1
-    return n_queued
-
-
-@helper
-def copy_in_order(work: Work, n: int, n_slots: int) -> None:
-    """Copy the rows in the queue's order, so that the sweep need not wait for scattered memory."""
-    for i in range(n):
-        row, place = index(work.queue[0, i] & LOW), index(n + i)
-        work.amount[place], work.size[place] = work.amount[row], work.size[row]
-        if n_slots > 1:
-            work.slot[place] = work.slot[row]
-        work.queue[0, i] = (work.queue[0, i] & ~LOW) + n + i
-
-
-@helper
-def sweep(
-    work: Work, n: int, n_slots: int, size: int, min_leaf: int, best: float
-) -> tuple[float, int]:
-    """Try each cut of the queue. Return the best score and its last rank on the left, or -1."""
-    queue, cut, left_size = work.queue[0], -1, 0
-    left, left_squared, right_squared = 0, 0.0, 0.0
-    for s in range(n_slots):
-        work.left[s] = 0
-        right_squared += float(work.total[s]) ** 2
-    for i in range(n - 1):
-        rank, row = queue[i] >> 32, index(queue[i] & LOW)
-        amount = work.amount[row]
-        if n_slots == 1:
-            left += amount
-            left_squared, right_squared = float(left) ** 2, float(work.total[0] - left) ** 2
-        else:  # only one slot changes, and (s + a)² = s² + a(2s + a)
-            slot = work.slot[row]
-            left = work.left[slot]
-            left_squared += amount * (2 * left + amount)
-            right_squared -= amount * (2 * (work.total[slot] - left) - amount)
-            work.left[slot] = left + amount
-        left_size += work.size[row]
-        right_size = size - left_size
-        n_left, n_right = float(left_size >> 32), float(right_size >> 32)
-        # One division, so that equal fractions give equal scores.
-        score = (left_squared * n_right + right_squared * n_left) / (n_left * n_right)
-        big_enough = min(left_size & LOW, right_size & LOW) >= min_leaf
-        score = score if big_enough & (queue[i + 1] >> 32 != rank) else -1.0
-        # Choosing between values is faster than an `if` that the processor cannot foresee.
-        cut = rank if score > best else cut
-        best = max(best, score)
-    return best, cut
-
-
-@helper
-def put_in_order(work: Work, n: int, lowest: int, span: int, n_slots: int) -> int:
-    """Fill the queue in the quickest of three ways, and return its length."""
-    if (span + 1) * n_slots <= n:
-        return order_by_pooling(work, n, lowest, span, n_slots)
-    if n <= FEW_ROWS:
-        order_by_comparing(work, n, lowest)
-    else:
-        order_by_digits(work, n, lowest, span)
-    if n > MANY_ROWS:
-        copy_in_order(work, n, n_slots)
-    return n
-
-
-@helper
-def draw_feature(features: IntArray, n_drawn: int) -> Any:
-    """Draw a feature that has not been drawn yet, and move it in with those that have."""
-    pick = index(n_drawn + int(np.random.random() * (len(features) - n_drawn)))
-    features[pick], features[n_drawn] = features[n_drawn], features[pick]
-    return features[n_drawn]
-
-
-@helper
-def look_up_ranks(work: Work, column: IntArray, rows: IntArray) -> tuple[int, int]:
+def look_up_ranks(work: Work, column: Column, rows: IntArray) -> tuple[int, int]:
     """Copy the rows' ranks into `work`, and return the lowest and the highest."""
     for i in range(len(rows)):
-        work.rank[i] = column[rows[i]]
+        work.rank[i] = rank_of(column, rows[i])
     lowest = highest = work.rank[0]
     for i in range(len(rows)):  # in a loop of its own, this compares many ranks at once
         lowest, highest = min(lowest, work.rank[i]), max(highest, work.rank[i])
@@ -205,194 +106,356 @@ def look_up_ranks(work: Work, column: IntArray, rows: IntArray) -> tuple[int, in
 
 
 @helper
-def best_split(
-    work: Work,
-    ranks: IntArray,
-    rows: IntArray,
-    features: IntArray,
-    rules: Rules,
-    n_slots: int,
-    size: int,
-    node: Any,
+def order_by_comparing(work: Work, n: int) -> None:
+    """Order a few rows: a row's place is the number of rows that are smaller."""
+    pairs = work.queue[n:]
+    for i in range(n):
+        pairs[i] = (work.rank[i] << 32) + i
+    for i in range(n):
+        smaller = 0
+        for j in range(n):
+            smaller += pairs[j] < pairs[i]
+        work.queue[index(smaller)] = pairs[i]
+
+
+@helper
+def order_by_digits(work: Work, n: int, lowest: int, highest: int) -> None:
+    """Order many rows by radix sort: deal them into piles by each digit, last digit first."""
+    rank_bits = widest = 1
+    while (highest - lowest) >> rank_bits:
+        rank_bits += 1
+    while (2 * n) >> widest and widest < DIGIT_BITS:  # about as many piles as rows
+        widest += 1
+    n_digits = (rank_bits + widest - 1) // widest
+    bits = (rank_bits + n_digits - 1) // n_digits
+    last_pile, piles, zero = (1 << bits) - 1, work.piles, lowest << 32
+    # Start in the half that makes the last deal land at the front of the queue.
+    source, target = work.queue[n * (n_digits % 2) :], work.queue[n * (1 - n_digits % 2) :]
+    for i in range(n):
+        source[i] = (work.rank[i] << 32) + i
+    for digit in range(n_digits):
+        shift, start = 32 + digit * bits, 0
+        piles[: last_pile + 1] = 0
+        for i in range(n):
+            piles[index((source[i] - zero) >> shift & last_pile)] += 1
+        for p in range(last_pile + 1):  # turn each pile's size into its starting place
+            start, piles[p] = start + piles[p], start
+        for i in range(n):
+            pair = source[i]
+            pile = index((pair - zero) >> shift & last_pile)
+            place = piles[pile]
+            target[index(place)], piles[pile] = pair, place + 1
+        source, target = target, source
+
+
+@helper
+def order_by_pooling(
+    work: Work, column: Column, rows: IntArray, lowest: int, highest: int, n_slots: int
+) -> int:
+    """Order rows that have few distinct values, with no sorting, and count the pools.
+
+    Rows with the same rank and slot always cross the cut together, so they are
+    added up into one heavy row. These pools are stored after the n real rows.
+    """
+    n, n_pools, rank, slot = len(rows), (highest - lowest + 1) * n_slots, lowest, 0
+    for p in range(n_pools):
+        pool, is_last = index(n + p), slot + 1 == n_slots
+        work.size[pool], work.slot[pool], work.amount[pool] = 0, slot, 0
+        work.queue[p] = (rank << 32) + n + p
+        rank, slot = rank + is_last, 0 if is_last else slot + 1
+    if n_pools == 2:  # a yes-or-no question: just one pool will cross, so plain sums will do
+        size = amount = 0
+        for i in range(n):
+            crosses = rank_of(column, rows[i]) == lowest
+            size, amount = size + crosses * work.size[i], amount + crosses * work.amount[i]
+        work.size[n], work.amount[n] = size, amount
+        return 2
+    for i in range(n):
+        pool = index(n + (rank_of(column, rows[i]) - lowest) * n_slots + work.slot[i])
+        work.size[pool] += work.size[i]
+        if n_slots == 1:
+            work.amount[pool] += work.amount[i]
+    return n_pools
+
+
+@helper
+def put_in_order(work: Work, column: Column, rows: IntArray, n_slots: int) -> int:
+    """Fill the queue in the quickest of three ways. Return its length; 0 if all ranks are equal."""
+    n, lowest, highest = len(rows), 0, column.highest
+    if (highest + 1) * n_slots > n or column.missing >= 0:  # else there is no need to look closer
+        lowest, highest = look_up_ranks(work, column, rows)
+    if lowest == highest:
+        return 0
+    if (highest - lowest + 1) * n_slots <= n:
+        return order_by_pooling(work, column, rows, lowest, highest, n_slots)
+    if n <= FEW_ROWS:
+        order_by_comparing(work, n)
+    else:
+        order_by_digits(work, n, lowest, highest)
+    return n
+
+
+@helper
+def put_gaps_first(work: Work, n: int) -> int:
+    """Repeat the queue's filled cells after its empty ones. Return where the empty ones start."""
+    n_filled = 0
+    while work.queue[n_filled] >> 32 != work.queue[n - 1] >> 32:
+        work.queue[n + n_filled] = work.queue[n_filled]
+        n_filled += 1
+    return n_filled
+
+
+@helper
+def sweep(work: Work, queue: IntArray, n_slots: int) -> None:
+    """Move the rows across the cut one at a time, and note the sums after each move."""
+    total, left, left_size, left_squared, right_squared = work.total[0], 0, 0, 0.0, 0.0
+    for s in range(n_slots):
+        work.left[s] = 0
+        right_squared += float(work.total[s]) ** 2
+    for i in range(len(queue) - 1):
+        row = index(queue[i] & LOW)
+        left_size += work.size[row]
+        if n_slots == 1:
+            left += work.amount[row]
+            left_squared, right_squared = float(left) ** 2, float(total - left) ** 2
+        else:  # only one slot changes, and (s + c)² = s² + c(2s + c)
+            slot, copies = work.slot[row], work.size[row] >> 32
+            left = work.left[slot]
+            left_squared += copies * (2 * left + copies)
+            right_squared -= copies * (2 * (work.total[slot] - left) - copies)
+            work.left[slot] = left + copies
+        work.left_size[i] = left_size
+        work.squares[0, i], work.squares[1, i] = left_squared, right_squared
+
+
+@helper
+def best_cut(
+    work: Work, queue: IntArray, size: int, min_leaf: int, best: float
 ) -> tuple[float, int]:
-    """Choose the node's feature. Return the score and the last rank on the left, or -1."""
-    n, best, best_cut = len(rows), -1.0, -1
-    for n_drawn in range(len(features)):  # in random order, so that ties favour no column
-        if n_drawn >= rules.n_tries and best_cut >= 0:
-            break  # but never give up while a feature that can split may remain
-        feature = draw_feature(features, n_drawn)
-        lowest, highest = look_up_ranks(work, ranks[feature], rows)
-        if lowest == highest:
+    """Score the sweep's cuts. Return the best and its place in the queue; -1 if none beats it."""
+    scores, n_better, cut = work.squares[0], 0, -1
+    for i in range(len(queue) - 1):  # no score depends on another, so several are done at once
+        left_size, right_size = work.left_size[i], size - work.left_size[i]
+        n_left, n_right = float(left_size >> 32), float(right_size >> 32)
+        # One division, so that equal fractions give equal scores.
+        score = (scores[i] * n_right + work.squares[1, i] * n_left) / (n_left * n_right)
+        big_enough = min(left_size & LOW, right_size & LOW) >= min_leaf
+        score = scores[i] = score if big_enough & (queue[i] >> 32 != queue[i + 1] >> 32) else -1.0
+        n_better += score > best
+    for i in range(len(queue) - 1 if n_better else 0):
+        best, cut = (scores[i], i) if scores[i] > best else (best, cut)
+    return best, cut
+
+
+@helper
+def draw_features(features: IntArray, start: int, end: int) -> None:
+    """Fill features[start:end] by drawing from features[start:], as when shuffling cards."""
+    for i in range(start, end):
+        pick = index(i + int(np.random.random() * (len(features) - i)))
+        features[pick], features[index(i)] = features[index(i)], features[pick]
+
+
+@helper
+def best_split(
+    work: Work, data: Data, rules: Rules, rows: IntArray, n_slots: int, size: int, node: Any
+) -> tuple[float, int, int]:
+    """Choose the node's feature. Return the score, and the left side's last rank and its rows."""
+    best, last_rank, left_size = -1.0, 0, 0
+    draw_features(work.features, 0, rules.n_tries)  # in random order, so that ties favour none
+    for k in range(len(work.features)):
+        if k >= rules.n_tries:
+            if left_size:
+                break
+            draw_features(work.features, k, k + 1)  # never give up while a feature may yet split
+        column = column_of(data.ranks, work.features[k])
+        n = put_in_order(work, column, rows, n_slots)
+        if n == 0:
             continue
-        has_gaps = highest == MISSING
-        if has_gaps:
-            highest = 0
-            for i in range(n):
-                highest = max(highest, work.rank[i] if work.rank[i] != MISSING else 0)
+        has_gaps = work.queue[n - 1] >> 32 == column.missing
         # Empty cells get two chances: above every value, then below every value.
-        for gaps_left in range(1 + has_gaps):
-            first, span = lowest - gaps_left, highest - lowest + has_gaps
-            old, new = (highest + 1, first) if gaps_left else (MISSING, highest + 1)
-            for i in range(n if has_gaps else 0):
-                work.rank[i] = new if work.rank[i] == old else work.rank[i]
-            n_queued = put_in_order(work, n, first, span, n_slots)
-            best, cut = sweep(work, n_queued, n_slots, size, rules.min_leaf, best)
-            if cut >= gaps_left:  # "empty cells against the rest" belongs to the first chance
-                node.feature, node.missing_left, best_cut = feature, gaps_left, first + cut
-    return best, best_cut
+        for gaps_left in range(1 + (has_gaps and n > 2)):
+            first = put_gaps_first(work, n) if gaps_left else 0
+            queue = work.queue[first : first + n]
+            sweep(work, queue, n_slots)
+            best, cut = best_cut(work, queue, size, rules.min_leaf, best)
+            if cut >= 0:
+                last_rank, left_size = queue[cut] >> 32, work.left_size[cut]
+                node.feature = work.features[k]
+                # With no example to learn from, empty cells will follow the crowd.
+                crowd_left = 2 * (left_size >> 32) > node.n_rows
+                node.missing_left = gaps_left == 1 if has_gaps else crowd_left
+    return best, last_rank, left_size & LOW
 
 
 @helper
-def gather_classes(work: Work, rows: IntArray, y: FloatArray, node: Any) -> tuple[int, float]:
-    """Set up the node's one-hot targets. Return the slots (0 if pure) and the score's unit."""
-    tally = work.left
-    for c in range(len(tally)):
-        tally[c] = 0
+def gather_two_classes(work: Work, data: Data, rows: IntArray, node: Any) -> tuple[int, int, float]:
+    """Set up a node's targets. Return its size, its slots (0 if pure) and the score's unit.
+
+    With two classes the second slot mirrors the first: drop it, and count the score double.
+    """
+    size = total = 0
     for i in range(len(rows)):
-        label = work.slot[i] = index(y[rows[i]])
-        tally[label] += work.size[i] >> 32
-    n_slots = most = 0
-    for c in range(len(tally)):  # absent classes get no slot; `tally` ends as each class's slot
+        copies = data.counts[rows[i]]
+        amount = copies * (data.y[rows[i]] == 0)
+        work.size[i], work.amount[i] = (copies << 32) + 1, amount
+        size, total = size + (copies << 32) + 1, total + amount
+    node.value, work.total[0] = 2 * total < size >> 32, total
+    return size, int((total > 0) & (total < size >> 32)), 2.0
+
+
+@helper
+def gather_classes(work: Work, data: Data, rows: IntArray, node: Any) -> tuple[int, int, float]:
+    """Do the same for more classes, with a slot for each one that is present."""
+    tally, size = work.left, 0
+    tally[:] = 0
+    for i in range(len(rows)):
+        copies, label = data.counts[rows[i]], index(data.y[rows[i]])
+        work.size[i], work.slot[i] = (copies << 32) + 1, label
+        size += (copies << 32) + 1
+        tally[label] += copies
+    n_slots = most = commonest = 0
+    for c in range(len(tally)):  # `tally` ends as each class's slot
         count = work.total[index(n_slots)] = tally[c]
-        node.value, most = (c if count > most else node.value), max(most, count)
+        commonest, most = (c if count > most else commonest), max(most, count)
         tally[c], n_slots = n_slots, n_slots + (count > 0)
+    node.value = commonest
     if n_slots == 1:
-        return 0, 0.0
-    for i in range(len(rows)):
-        slot, copies = tally[work.slot[i]], work.size[i] >> 32
-        # With two classes the second slot mirrors the first: drop it, and count double.
-        work.slot[i], work.amount[i] = (0, copies * (1 - slot)) if n_slots == 2 else (slot, copies)
-    return (1, 2.0) if n_slots == 2 else (n_slots, 1.0)
+        return size, 0, 0.0
+    for i in range(len(rows) if n_slots < len(tally) else 0):
+        work.slot[i] = tally[work.slot[i]]
+    return size, n_slots, 1.0
 
 
 @helper
-def gather_numbers(work: Work, rows: IntArray, y: FloatArray, node: Any) -> tuple[int, float]:
+def gather_numbers(work: Work, data: Data, rows: IntArray, node: Any) -> tuple[int, int, float]:
     """Do the same for numbers: centre them, and count them in whole steps of a tiny size.
 
     The step follows the node's spread, so the targets' own unit costs no
     precision, and whole numbers give the same sum in whatever order they come.
     """
-    origin, total, spread = y[rows[0]], 0.0, 0.0
+    origin, size, total, spread = data.y[rows[0]], 0, 0.0, 0.0
     for i in range(len(rows)):
-        offset = y[rows[i]] - origin
-        total, spread = total + offset * (work.size[i] >> 32), max(spread, abs(offset))
-    mean, n_steps = total / node.n_rows, 2.0**60 / node.n_rows  # as fine as the sums allow
-    node.value, work.total[0] = origin + mean, 0
+        copies, offset = data.counts[rows[i]], data.y[rows[i]] - origin
+        work.size[i], size = (copies << 32) + 1, size + (copies << 32) + 1
+        total, spread = total + offset * copies, max(spread, abs(offset))
+    mean, n_steps = total / (size >> 32), 2.0**60 / (size >> 32)  # as fine as the sums allow
+    node.value, whole_total = origin + mean, 0
     if spread == 0:
-        return 0, 0.0
+        return size, 0, 0.0
     for i in range(len(rows)):
-        steps = int((y[rows[i]] - origin - mean) / spread * n_steps)
+        steps = int((data.y[rows[i]] - origin - mean) / spread * n_steps)
         amount = work.amount[i] = steps * (work.size[i] >> 32)
-        work.total[0] += amount
-    return 1, (spread / n_steps) ** 2
+        whole_total += amount
+    work.total[0] = whole_total
+    return size, 1, (spread / n_steps) ** 2
 
 
 @helper
 def partition(
-    work: Work, X: FloatArray, ranks: IntArray, rows: IntArray, cut: int, node: Any
-) -> int:
-    """Move the left child's rows to the front, set the threshold, and count those rows."""
-    column, missing_left, right_rows = ranks[node.feature], node.missing_left, work.queue[0]
-    below, above, has_gaps = 0, MISSING << 32, False  # the (rank, row) on each side of the cut
-    n_left = n_right = copies_left = 0
-    for i in range(len(rows)):
-        row = rows[i]
-        rank = column[row]
-        below = max(below, (rank << 32) + row if rank <= cut else 0)
-        above = min(above, (rank << 32) + row if rank > cut else above)
-        has_gaps |= rank == MISSING
-        goes_left = (rank <= cut) | (missing_left & (rank == MISSING))
-        rows[index(n_left)] = right_rows[index(n_right)] = row  # write both, keep one
-        n_left, n_right = n_left + goes_left, n_right + 1 - goes_left
-        copies_left += goes_left * (work.size[i] >> 32)
-    for i in range(n_right):
-        rows[index(n_left + i)] = right_rows[i]
-    if above >> 32 == MISSING:  # only empty cells go right
-        node.threshold = np.inf
-    else:
-        low, high = X[below & LOW, node.feature], X[above & LOW, node.feature]
-        middle = low / 2 + high / 2  # halved first, since low + high can overflow
-        node.threshold = middle if low <= middle < high else low
-    if not has_gaps:  # with no example to learn from, empty cells will follow the crowd
-        node.missing_left = 2 * copies_left > node.n_rows
-    return n_left
+    column: Column, rows: IntArray, children: IntArray, last_rank: int, n_left: int, node: Any
+) -> tuple[np.uint64, np.uint64]:
+    """Deal the rows to the two children. Return the rows just below and just above the cut."""
+    also_left = column.missing if node.missing_left else -1
+    left, right, below, above = 0, n_left, index(0), index(-1)
+    for row in rows:
+        rank = rank_of(column, row)
+        goes_left = (rank <= last_rank) | (rank == also_left)
+        children[index(left if goes_left else right)] = row
+        left, right = left + goes_left, right + 1 - goes_left
+        # Count up from the cut. Unsigned, ranks below it wrap round to the very largest numbers.
+        pair = index(((rank - last_rank - 1) << 32) + row)
+        below, above = max(below, pair), min(above, pair)
+    return below & index(LOW), above & index(LOW)
 
 
 @helper
-def make_node(
-    work: Work, rows: IntArray, y: FloatArray, counts: IntArray, node: Any
-) -> tuple[int, int, float]:
-    """Record the node's rows and its prediction. Return its size, slots and score's unit."""
-    size = 0
-    for i in range(len(rows)):
-        work.size[i] = (counts[rows[i]] << 32) + 1
-        size += work.size[i]
-    node.n_rows = size >> 32
-    if len(work.left) > 1:  # a lone class can pass for a constant number
-        n_slots, unit = gather_classes(work, rows, y, node)
-    else:
-        n_slots, unit = gather_numbers(work, rows, y, node)
-    return size, n_slots, unit
+def set_thresholds(nodes: Array, X: FloatArray, edges: IntArray) -> None:
+    """Put each threshold midway. Left to the end, these slow reads of X can overlap."""
+    for k in range(len(edges)):
+        at, below, above = edges[k]
+        node = nodes[at]
+        low, high = X[below, node.feature], X[above, node.feature]
+        middle = low / 2 + high / 2  # halved first, since low + high can overflow
+        middle = middle if (low <= middle) & (middle < high) else low
+        node.threshold = np.inf if np.isnan(high) else middle  # or only empty cells go right
+
+
+@helper
+def grow(nodes: Array, mixtures: IntArray, work: Work, data: Data, rules: Rules) -> tuple[int, int]:
+    """Split the root, then each of its children in the same way, until none can be split."""
+    work.to_do[0], n_waiting, n_nodes, n_mixed = (0, 0, len(work.rank), 0), 1, 1, 0
+    while n_waiting:
+        n_waiting -= 1
+        at, start, end, depth = work.to_do[n_waiting]
+        node, rows, n_left = nodes[at], work.sample[depth % 2][start:end], 0
+        if data.n_classes > 2:
+            size, n_slots, unit = gather_classes(work, data, rows, node)
+        elif data.n_classes:
+            size, n_slots, unit = gather_two_classes(work, data, rows, node)
+        else:
+            size, n_slots, unit = gather_numbers(work, data, rows, node)
+        node.n_rows = size >> 32
+        if n_slots and depth < rules.max_depth and len(rows) >= 2 * rules.min_leaf:
+            score, last_rank, n_left = best_split(work, data, rules, rows, n_slots, size, node)
+        if n_left:
+            for s in range(n_slots):  # take off the score of not splitting at all
+                score -= float(work.total[s]) ** 2 / node.n_rows
+            node.gain, node.left = max(score, 0.0) * unit, n_nodes
+            column, children = column_of(data.ranks, node.feature), work.sample[1 - depth % 2]
+            below, above = partition(column, rows, children[start:end], last_rank, n_left, node)
+            work.edges[n_nodes // 2] = index(at), below, above
+            work.to_do[n_waiting] = n_nodes + 1, start + n_left, end, depth + 1
+            work.to_do[n_waiting + 1] = n_nodes, start, start + n_left, depth + 1
+            n_nodes, n_waiting = n_nodes + 2, n_waiting + 2
+        elif n_slots and data.n_classes:
+            node.mixture = n_mixed = n_mixed + 1
+            for row in rows:
+                mixtures[row] = n_mixed
+    set_thresholds(nodes, data.X, work.edges[: n_nodes // 2])
+    return n_nodes, n_mixed
 
 
 @kernel
-def grow(
+def set_up_and_grow(
     nodes: Array,
     mixtures: IntArray,
     X: FloatArray,
-    ranks: IntArray,
+    words: IntArray,
+    layout: IntArray,
     y: FloatArray,
     n_classes: int,
     counts: IntArray,
     seed: int,
-    max_depth: int,
-    min_leaf: int,
-    n_tries: int,
-    n_offered: int,
+    *rules: int,
 ) -> tuple[int, int]:
     """Fill the zeroed `nodes` with a tree on counts[j] copies of each row j.
 
     Leaves with several classes are numbered from 1, and mixtures[j] is set to
     the number of row j's leaf. Returns how many nodes and mixed leaves there are.
+    The arguments come one by one because Numba is slow to take in named tuples.
     """
     np.random.seed(seed)
-    rules = Rules(max_depth, min_leaf, n_tries, n_offered)  # Numba takes plain numbers in faster
-    features = np.arange(len(ranks)).astype(np.uint32)
-    for n_drawn in range(rules.n_offered):
-        draw_feature(features, n_drawn)
-    features = features[: rules.n_offered]
-    sample, n = np.empty(len(y), np.uint32), 0
+    limits = Rules(*rules)
+    features = np.arange(len(layout)).astype(np.uint32)
+    draw_features(features, 0, limits.n_offered)
+    sample, n = np.empty((2, len(y)), np.uint32), 0
     for row in range(len(y)):
-        sample[index(n)] = row
+        sample[0, index(n)] = row
         n += counts[row] > 0
     work = Work(
+        features=features[: limits.n_offered],
+        sample=sample,
+        to_do=np.empty((n, 4), np.int64),
+        edges=np.empty((n, 3), np.uint32),
         rank=np.empty(n, np.int32),
+        size=np.empty(2 * n, np.int64),
         slot=np.zeros(2 * n, np.uint32),
         amount=np.empty(2 * n, np.int64),
-        size=np.empty(2 * n, np.int64),
         total=np.empty(n_classes + 1, np.int64),
         left=np.empty(max(n_classes, 1), np.int64),
-        queue=np.empty((2, n + 1), np.int64),
+        left_size=np.empty(n, np.int64),
+        squares=np.empty((2, n)),
+        queue=np.empty(2 * n, np.int64),
         piles=np.empty(1 << DIGIT_BITS, np.int32),
     )
-    n_nodes, n_mixed = 1, 0
-    to_do = [(0, 0, n, 0)]  # a list, not recursion: a tree can be thousands of levels deep
-    while to_do:
-        at, start, end, depth = to_do.pop()
-        node, rows, cut = nodes[at], sample[start:end], -1
-        size, n_slots, unit = make_node(work, rows, y, counts, node)
-        if n_slots and depth < rules.max_depth and len(rows) >= 2 * rules.min_leaf:
-            score, cut = best_split(work, ranks, rows, features, rules, n_slots, size, node)
-        if cut >= 0:
-            for s in range(n_slots):  # take off the score of not splitting at all
-                score -= float(work.total[s]) ** 2 / node.n_rows
-            node.gain, node.left = max(score, 0.0) * unit, n_nodes
-            middle = start + partition(work, X, ranks, rows, cut, node)
-            to_do.append((n_nodes + 1, middle, end, depth + 1))
-            to_do.append((n_nodes, start, middle, depth + 1))
-            n_nodes += 2
-        elif n_slots and n_classes:
-            node.mixture = n_mixed = n_mixed + 1
-            for row in rows:
-                mixtures[row] = n_mixed
-    return n_nodes, n_mixed
+    return grow(nodes, mixtures, work, Data(X, Ranks(words, layout), y, n_classes, counts), limits)

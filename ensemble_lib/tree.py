@@ -11,8 +11,8 @@ from ensemble_lib.arguments import check_choice, check_count
 from ensemble_lib.arrays import Array, FloatArray, IntArray, Seed, Table
 from ensemble_lib.estimator import Classifier, Regressor, TableEstimator, draw_seeds
 from ensemble_lib.nodes import NODE, find_leaves, find_values
-from ensemble_lib.ranks import rank_columns
-from ensemble_lib.splits import Rules, grow
+from ensemble_lib.ranks import Ranks, rank_columns
+from ensemble_lib.splits import Rules, set_up_and_grow
 
 MaxFeatures = int | float | str | None
 
@@ -21,7 +21,7 @@ class TrainingSet(NamedTuple):
     """Rows made ready for growing. All the trees of an ensemble share one."""
 
     X: FloatArray
-    ranks: IntArray
+    ranks: Ranks
     y: FloatArray
     rules: Rules
 
@@ -129,7 +129,9 @@ class DecisionTree(TableEstimator):
         n_classes = self.n_classes
         nodes = np.zeros(2 * np.count_nonzero(counts), NODE)  # room for one leaf per row
         mixtures = np.zeros(len(y), np.int64)
-        n_nodes, n_mixed = grow(nodes, mixtures, X, ranks, y, n_classes, counts, seed, *rules)
+        n_nodes, n_mixed = set_up_and_grow(
+            nodes, mixtures, X, *ranks, y, n_classes, counts, seed, *rules
+        )
         nodes.resize(n_nodes, refcheck=False)
         # Only mixed leaves store their class counts, and a full-grown tree has few.
         self.mixtures_ = np.zeros((n_mixed + 1, n_classes))

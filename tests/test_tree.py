@@ -8,7 +8,6 @@ from hypothesis import strategies as st
 from pytest import approx
 
 from ensemble_lib.datasets import friedman1, waveform
-from ensemble_lib.splits import MANY_ROWS
 from ensemble_lib.tree import DecisionTreeClassifier, DecisionTreeRegressor
 
 LARGEST = np.finfo(float).max
@@ -47,8 +46,8 @@ def test_classification_trees_match_scikit_learn(seed, n_classes):
 
 
 @pytest.mark.parametrize("n_classes", [0, 2, 3])
-def test_nodes_too_large_for_the_cache_match_scikit_learn(n_classes):
-    X, y = friedman1(2 * MANY_ROWS, 0)
+def test_very_large_nodes_match_scikit_learn(n_classes):
+    X, y = friedman1(80_000, 0)
     X, y = single_precision(X[:, :4]), (y // 8 % n_classes if n_classes else y)
     kind = DecisionTreeClassifier if n_classes else DecisionTreeRegressor
     ours, theirs = (
