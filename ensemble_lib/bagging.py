@@ -5,8 +5,6 @@ from typing import Any, Self
 from zlib import crc32
 
 import numpy as np
-from joblib import Parallel, delayed
-from joblib.parallel import ThreadingBackend, get_active_backend
 from numpy.typing import ArrayLike
 from sklearn.metrics import r2_score
 
@@ -17,7 +15,7 @@ from ensemble_lib.estimator import Classifier, Regressor, TableEstimator, draw_s
 from ensemble_lib.members import AnyLearner, members_like
 from ensemble_lib.tally import Tally
 from ensemble_lib.tree import DecisionTreeClassifier, DecisionTreeRegressor
-from ensemble_lib.voting import count_votes
+from ensemble_lib.workers import run_anywhere, run_in_threads
 
 VOTES_AT_ONCE = 1_000_000  # keeps the memory of `predict` flat, however many rows there are
 
@@ -31,15 +29,6 @@ def train_member(
     if ask is None or not len(unseen := out_of_bag(counts).nonzero()[0]):
         return member, None, None
     return member, unseen, ask(member, table, unseen)
-
-
-def workers(n_jobs: int | None, n_members: int, batch_size: int) -> Parallel:
-    """Return a runner of jobs: threads, unless `joblib.parallel_config` names another backend."""
-    backend, _ = get_active_backend(prefer="threads")
-    if not isinstance(backend, ThreadingBackend):
-        return Parallel(n_jobs, return_as="generator")
-    n_jobs = n_jobs if n_members > 2 * batch_size else 1  # threads only slow a tiny ensemble down
-    return Parallel(n_jobs, prefer="threads", batch_size=batch_size, return_as="generator")
 
 
 def fingerprint(X: FloatArray, y: FloatArray) -> int:
@@ -81,15 +70,14 @@ class Bagging(TableEstimator):
         encoded, targets = self._start_fit(X, y)
         members = members_like(self._learner(), self)
         table = members.table(X, encoded)
-        data = members.prepare(table, targets)
+        data = members.prepare(table, targets, self.n_jobs)
         ask = members.shares if self.voting == "soft" else members.vote
         # Drawn before any work starts, so it cannot matter who trains which member, or when.
         seeds = draw_seeds(self.random_state, check_count("n_estimators", self.n_estimators))
-        job = delayed(train_member)
-        jobs = (job(members, data, table, seed, ask if self.oob_score else None) for seed in seeds)
-        run = workers(self.n_jobs, len(seeds), members.batch_size(len(table)))
+        jobs = [(members, data, table, seed, ask if self.oob_score else None) for seed in seeds]
+        batch_size = members.batch_size(len(table))
         trained, tally = [], Tally(len(table), self.n_classes)
-        for member, unseen, answers in run(jobs):
+        for member, unseen, answers in run_anywhere(train_member, jobs, self.n_jobs, batch_size):
             trained.append(member)
             if unseen is not None:
                 tally.add(unseen, answers)
@@ -135,9 +123,8 @@ class Bagging(TableEstimator):
         n_parts = min(len(rows), 1 + len(rows) * len(self.estimators_) // VOTES_AT_ONCE)
         if n_parts == 1:
             return self._combine(table, rows)
-        parts = np.array_split(rows, n_parts)
-        run = Parallel(self.n_jobs, require="sharedmem")
-        return np.concatenate(run(delayed(self._combine)(table, part) for part in parts))
+        jobs = [(table, part) for part in np.array_split(rows, n_parts)]
+        return np.concatenate(list(run_in_threads(self._combine, jobs, self.n_jobs)))
 
 
 class BaggingClassifier(Classifier, Bagging):
@@ -181,12 +168,8 @@ class BaggingClassifier(Classifier, Bagging):
         return self._combine_in_parts(X)
 
     def _combine(self, table: Table, rows: IntArray) -> FloatArray:
-        if self.voting == "soft":
-            totals = sum(self.members_.shares(member, table, rows) for member in self.estimators_)
-        else:
-            votes = self.members_.votes(self.estimators_, table, rows)
-            totals = count_votes(votes.astype(np.intp), len(self.classes_))
-        return np.asarray(totals) / len(self.estimators_)
+        totals = self.members_.totals(self.estimators_, table, rows, soft=self.voting == "soft")
+        return totals / len(self.estimators_)
 
     def _score_out_of_bag(self, tally: Tally, y: FloatArray) -> None:
         self.oob_decision_function_ = tally.shares()

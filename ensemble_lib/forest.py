@@ -111,3 +111,4 @@ def compile_kernels() -> None:
     """Use each kernel once, so that Numba compiles it now and not in the middle of a lesson."""
     X, y = [[0], [1]], [0, 1]
     RandomForestClassifier(oob_score=True, random_state=0).fit(X, y).apply(X)
+    RandomForestClassifier(oob_score=True, voting="soft", random_state=0).fit(X, y)

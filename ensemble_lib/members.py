@@ -13,10 +13,11 @@ from sklearn.dummy import DummyClassifier
 from sklearn.pipeline import Pipeline
 from sklearn.utils import _safe_indexing
 
-from ensemble_lib.arrays import FloatArray, IntArray, Table
+from ensemble_lib.arrays import Array, FloatArray, IntArray, Table
 from ensemble_lib.estimator import Classifier, TableEstimator
-from ensemble_lib.nodes import find_values
+from ensemble_lib.nodes import add_shares, find_values
 from ensemble_lib.tree import DecisionTreeClassifier, DecisionTreeRegressor
+from ensemble_lib.voting import count_votes
 
 
 class AnyLearner:
@@ -35,7 +36,7 @@ class AnyLearner:
             return self.codec.columns_.in_order(X)
         return encoded
 
-    def prepare(self, table: Table, y: FloatArray) -> Any:
+    def prepare(self, table: Table, y: FloatArray, n_jobs: int | None) -> Any:
         """Do the work that all members share."""
         return table, self.codec.decode_targets(y)
 
@@ -67,12 +68,19 @@ class AnyLearner:
         """Return one member's encoded predictions for the given rows."""
         return self.votes([member], table, rows)[0]
 
+    def totals(self, members: list[Any], table: Table, rows: IntArray, soft: bool) -> Array:
+        """Add up the members' votes or, if `soft`, their probabilities: rows x classes."""
+        if not soft:
+            return count_votes(self.votes(members, table, rows).astype(int), self.codec.n_classes)
+        part, totals = _safe_indexing(table, rows), np.zeros((len(rows), self.codec.n_classes))
+        for member in members:
+            columns = self.codec.encode_targets(member.classes_).astype(int)
+            totals[:, columns] += member.predict_proba(part)
+        return totals
+
     def shares(self, member: Any, table: Table, rows: IntArray) -> FloatArray:
-        """Return one member's class probabilities, with a column for every class."""
-        shares = np.zeros((len(rows), self.codec.n_classes))
-        columns = self.codec.encode_targets(member.classes_).astype(int)
-        shares[:, columns] = member.predict_proba(_safe_indexing(table, rows))
-        return shares
+        """Return one member's class probabilities."""
+        return self.totals([member], table, rows, soft=True)
 
 
 class OurTrees(AnyLearner):
@@ -82,13 +90,13 @@ class OurTrees(AnyLearner):
         super().__init__(learner, ensemble)
         self.learner.read_like(ensemble)
 
-    def prepare(self, table: Table, y: FloatArray) -> Any:
+    def prepare(self, table: Table, y: FloatArray, n_jobs: int | None) -> Any:
         """Rank the columns, once for all the trees."""
-        return self.learner.prepare(table, y)
+        return self.learner.prepare(table, y, n_jobs)
 
     def batch_size(self, n_rows: int) -> int:
         """Group small trees, which grow faster than a job can be handed over."""
-        return 1 + 50_000 // n_rows
+        return 1 + 10_000 // n_rows
 
     def train(self, data: Any, counts: IntArray, seed: int) -> Any:
         """Grow one tree on counts[j] copies of row j."""
@@ -103,9 +111,12 @@ class OurTrees(AnyLearner):
             find_values(tree.nodes_, table, rows, votes[i])
         return votes
 
-    def shares(self, member: Any, table: Table, rows: IntArray) -> FloatArray:
-        """Return the class shares in the rows' leaves."""
-        return member.class_shares(table[rows])
+    def totals(self, members: list[Any], table: Table, rows: IntArray, soft: bool) -> Array:
+        """Add up what the rows' leaves say, with no table of votes in between."""
+        totals = np.zeros((len(rows), self.codec.n_classes))
+        for tree in members:
+            add_shares(tree.nodes_, tree.mixtures_, table, rows, soft, totals)
+        return totals
 
 
 def members_like(learner: Any, ensemble: TableEstimator) -> AnyLearner:

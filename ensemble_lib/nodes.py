@@ -18,13 +18,12 @@ NODE = np.dtype(
         ("mixture", "u4"),  # numbers the leaves that hold several classes, from 1
     ]
 )
-BLOCK = 256
+BLOCK = 64  # rows that descend together...
+LEVELS = 4  # ...and how far they go before we check which have arrived
+WIDE = 128  # with more columns than this, a tree reads too few of a row's cells to scan them all
 
 # nogil lets threads run kernels side by side, and cache keeps the machine code on disk.
 kernel = njit(nogil=True, cache=True, error_model="numpy")
-# Helpers are pasted into the kernel that calls them. They create no arrays, so they can do
-# without Numba's reference counting (_nrt), which would take over half of the time.
-helper = njit(error_model="numpy", forceinline=True, _nrt=False)  # type: ignore[call-overload]
 index = np.uint64  # an unsigned index spares Numba its check for negative ones
 
 
@@ -35,21 +34,30 @@ def find_leaves(nodes: Array, X: FloatArray, rows: IntArray, leaves: IntArray) -
     A block of rows descends together, a level at a time, so that the processor
     can work on one row while it waits for another's next node.
     """
-    moving = np.empty(BLOCK, np.uint64)
+    cells, n_columns = X.ravel(), X.shape[1]
+    # For each row on its way: its place in `rows`, its node, and where its cells start.
+    place, at, first_cell = np.empty(BLOCK, index), np.empty(BLOCK, index), np.empty(BLOCK, index)
     for start in range(0, len(rows), BLOCK):
-        n_moving = min(BLOCK, len(rows) - start)
+        n_moving, may_have_gaps = min(BLOCK, len(rows) - start), n_columns > WIDE
         for i in range(n_moving):
-            moving[i], leaves[start + i] = start + i, 0
-        while n_moving and nodes[0].left:
-            for i in range(n_moving):
-                node = nodes[index(leaves[moving[i]])]
-                value = X[index(rows[moving[i]]), node.feature]
-                goes_right = not node.missing_left if np.isnan(value) else value > node.threshold
-                leaves[moving[i]] = node.left + goes_right
+            place[i], at[i], first_cell[i] = start + i, 0, rows[start + i] * n_columns
+            # This scan also fills the cache, far faster than the scattered reads below would.
+            for column in range(n_columns if n_columns <= WIDE else 0):
+                may_have_gaps |= np.isnan(cells[first_cell[i] + index(column)])
+        while n_moving:
+            for _ in range(LEVELS if nodes[0].left else 0):
+                for i in range(n_moving):
+                    node = nodes[at[i]]
+                    value = cells[first_cell[i] + node.feature]
+                    goes_right = value > node.threshold  # any comparison with NaN is false
+                    if may_have_gaps and not node.missing_left:
+                        goes_right = not value <= node.threshold
+                    at[i] = max(at[i], index(node.left + goes_right))  # at a leaf, stay put
             n_moved, n_moving = n_moving, 0
             for i in range(n_moved):  # keep the rows that have not reached a leaf
-                traveller = moving[index(n_moving)] = moving[i]
-                n_moving += nodes[index(leaves[traveller])].left != 0
+                k, leaves[place[i]] = index(n_moving), at[i]
+                n_moving += nodes[at[i]].left != 0
+                place[k], at[k], first_cell[k] = place[i], at[i], first_cell[i]
 
 
 @kernel
@@ -59,3 +67,24 @@ def find_values(nodes: Array, X: FloatArray, rows: IntArray, values: FloatArray)
     find_leaves(nodes, X, rows, leaves)
     for i in range(len(rows)):
         values[i] = nodes[index(leaves[i])].value
+
+
+@kernel
+def add_shares(
+    nodes: Array,
+    mixtures: FloatArray,
+    X: FloatArray,
+    rows: IntArray,
+    soft: bool,
+    totals: FloatArray,
+) -> None:
+    """Add the vote of each given row's leaf to its totals: if `soft`, shared among the classes."""
+    leaves = np.empty(len(rows), np.int64)
+    find_leaves(nodes, X, rows, leaves)
+    for i in range(len(rows)):
+        leaf = nodes[index(leaves[i])]
+        if soft and leaf.mixture:
+            for c in range(totals.shape[1]):
+                totals[i, c] += mixtures[leaf.mixture, c] / leaf.n_rows
+        else:
+            totals[i, index(leaf.value)] += 1

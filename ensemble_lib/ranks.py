@@ -10,9 +10,11 @@ from typing import NamedTuple
 import numpy as np
 
 from ensemble_lib.arrays import FloatArray, IntArray
-from ensemble_lib.nodes import BLOCK, helper, index, kernel
+from ensemble_lib.nodes import index, kernel
+from ensemble_lib.workers import run_in_threads
 
 CELLS_AT_ONCE = 100_000  # short columns are sorted in groups, to save on calls
+BLOCK = 256  # cells that take each step of their search together
 
 
 class Ranks(NamedTuple):
@@ -22,7 +24,7 @@ class Ranks(NamedTuple):
     layout: IntArray  # for each column: word, shift, mask, highest rank, empty cells' rank or -1
 
 
-def rank_columns(X: FloatArray) -> Ranks:
+def rank_columns(X: FloatArray, n_jobs: int | None = None) -> Ranks:
     """Rank every column of X.
 
     >>> rank_columns(np.array([[7.5], [-1.0], [7.5], [np.nan], [3.0]])).words
@@ -32,53 +34,49 @@ def rank_columns(X: FloatArray) -> Ranks:
     most_words = 1 + n_columns // (64 // n_rows.bit_length())
     words, layout = np.zeros((most_words, n_rows), np.int64), np.empty((n_columns, 5), np.int64)
     step, n_bits = 1 + CELLS_AT_ONCE // n_rows, 0
-    for first in range(0, n_columns, step):
-        # fmin turns NaN into infinity, which NumPy sorts far faster.
-        columns = np.fmin(X.T[first : first + step], np.inf, order="C")
-        n_bits = pack(columns, np.sort(columns), words, layout[first:], n_bits)
+    groups = [(X.T[c : c + step], layout[c : c + step]) for c in range(0, n_columns, step)]
+    for (_, places), ranks in zip(groups, run_in_threads(rank_group, groups, n_jobs), strict=True):
+        n_bits = pack(ranks, places, words, n_bits)
     return Ranks(words[: 1 + n_bits // 64], layout)
 
 
-@helper
-def drop_repeats(values: FloatArray) -> int:
-    """Move the distinct ones among sorted values to the front, and count them."""
-    n_kept, previous = 0, -np.inf
-    for value in values:
-        values[index(n_kept)] = value
-        n_kept, previous = n_kept + (value != previous), value
-    return n_kept
-
-
-@helper
-def find_ranks(cells: FloatArray, values: FloatArray, ranks: IntArray) -> None:
-    """Find the cells among the values by binary search, all taking each step together."""
-    ranks[:], n_possible = 0, len(values)
-    while n_possible > 1:
-        half = n_possible // 2
-        for i in range(len(cells)):
-            ranks[i] += half * (values[index(ranks[i] + half)] <= cells[i])
-        n_possible -= half
+def rank_group(columns: FloatArray, layout: IntArray) -> IntArray:
+    """Return the ranks in a few columns, and note the highest and the empty cells' in `layout`."""
+    columns = np.fmin(columns, np.inf, order="C")  # NaN becomes infinity, which sorts far faster
+    ranks = np.zeros(columns.shape, np.uint32)
+    search(columns, np.sort(columns), ranks, layout)
+    return ranks
 
 
 @kernel
-def pack(
-    columns: FloatArray, in_order: FloatArray, words: IntArray, layout: IntArray, n_bits: int
-) -> int:
-    """Add the columns' ranks after the first n_bits of each row, and return the new n_bits."""
-    ranks = np.empty(BLOCK, np.int64)
-    for c, column in enumerate(columns):
-        values = in_order[c][: drop_repeats(in_order[c])]
-        highest, width = len(values) - 1, 1
-        while highest >> width:
+def search(columns: FloatArray, in_order: FloatArray, ranks: IntArray, layout: IntArray) -> None:
+    """Find each cell among its column's distinct values, by binary search."""
+    for c, values in enumerate(in_order):
+        n_values, previous = 0, -np.inf
+        for value in values:  # move the distinct values to the front
+            values[index(n_values)] = value
+            n_values, previous = n_values + (value != previous), value
+        layout[c, 3:] = n_values - 1, n_values - 1 if previous == np.inf else -1
+        for start in range(0, len(values), BLOCK):
+            cells, found = columns[c][start : start + BLOCK], ranks[c][start : start + BLOCK]
+            n_possible = n_values
+            while n_possible > 1:
+                half = n_possible // 2
+                for i in range(len(cells)):
+                    found[i] += half * (values[index(found[i] + half)] <= cells[i])
+                n_possible -= half
+
+
+@kernel
+def pack(ranks: IntArray, layout: IntArray, words: IntArray, n_bits: int) -> int:
+    """Store the columns' ranks after the first n_bits of each row, and return the new n_bits."""
+    for c in range(len(ranks)):
+        (word, shift), width = divmod(n_bits, 64), 1
+        while layout[c, 3] >> width:
             width += 1
-        word, shift = divmod(n_bits, 64)
         if shift + width > 64:
             word, shift = word + 1, 0
-        layout[c] = word, shift, (1 << width) - 1, highest, highest if values[-1] == np.inf else -1
-        n_bits = 64 * word + shift + width
-        for start in range(0, len(column), BLOCK):
-            find_ranks(column[start : start + BLOCK], values, ranks)
-            packed = words[word][start : start + BLOCK]
-            for i in range(len(packed)):
-                packed[i] |= ranks[i] << shift
+        layout[c, :3], n_bits = (word, shift, (1 << width) - 1), 64 * word + shift + width
+        for row in range(ranks.shape[1]):
+            words[word, row] |= np.int64(ranks[c, row]) << shift
     return n_bits

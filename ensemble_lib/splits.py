@@ -19,14 +19,19 @@ guesses the outcome of each `if`, and a wrong guess costs more than a whole row.
 from typing import Any, NamedTuple
 
 import numpy as np
+from numba import njit
 
 from ensemble_lib.arrays import Array, FloatArray, IntArray
-from ensemble_lib.nodes import helper, index, kernel
+from ensemble_lib.nodes import index, kernel
 from ensemble_lib.ranks import Ranks
 
 LOW = 2**32 - 1  # `pair & LOW` is b, and `pair >> 32` is a, where pair = (a << 32) + b
 FEW_ROWS = 32  # up to here, comparing every pair of rows beats a cleverer sort
 DIGIT_BITS = 11  # the widest digit of the radix sort: its piles must fit the fastest cache
+
+# Helpers are pasted into the kernel that calls them. They create no arrays, so they can do
+# without Numba's reference counting (_nrt), which would take over half of the time.
+helper = njit(error_model="numpy", forceinline=True, _nrt=False)  # type: ignore[call-overload]
 
 
 class Rules(NamedTuple):

@@ -24,8 +24,7 @@ class Tally:
     def add(self, rows: IntArray, answers: FloatArray) -> None:
         """Record a member's numbers, class numbers or class probabilities for distinct rows."""
         if answers.ndim == 2:
-            self.totals[rows] += answers
-            self.n_votes[rows] += 1
+            add_probabilities(self.totals, self.n_votes, rows, answers)
         else:
             add_votes(self.totals.ravel(), self.n_votes, rows, answers, self.n_classes)
 
@@ -57,6 +56,17 @@ def add_votes(
             totals[row * n_classes + int(votes[i])] += 1
         else:
             totals[row] += votes[i]
+
+
+@kernel
+def add_probabilities(
+    totals: FloatArray, n_votes: IntArray, rows: IntArray, probabilities: FloatArray
+) -> None:
+    """Add each row's probabilities to its totals."""
+    for i, row in enumerate(rows):
+        n_votes[row] += 1
+        for c in range(totals.shape[1]):
+            totals[row, c] += probabilities[i, c]
 
 
 def mean_error(predictions: FloatArray, y: FloatArray, n_classes: int) -> float:

@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike
 from ensemble_lib.arguments import check_choice, check_count
 from ensemble_lib.arrays import Array, FloatArray, IntArray, Seed, Table
 from ensemble_lib.estimator import Classifier, Regressor, TableEstimator, draw_seeds
-from ensemble_lib.nodes import NODE, find_leaves, find_values
+from ensemble_lib.nodes import NODE, add_shares, find_leaves, find_values
 from ensemble_lib.ranks import Ranks, rank_columns
 from ensemble_lib.splits import Rules, set_up_and_grow
 
@@ -112,7 +112,7 @@ class DecisionTree(TableEstimator):
 
     # An ensemble encodes and ranks its table once, and calls the methods below.
 
-    def prepare(self, X: FloatArray, y: FloatArray) -> TrainingSet:
+    def prepare(self, X: FloatArray, y: FloatArray, n_jobs: int | None = None) -> TrainingSet:
         """Check the parameters and rank the columns of an encoded table."""
         n_rows, n_features = X.shape
         check_choice("feature_sampling", self.feature_sampling, ["split", "tree"])
@@ -121,7 +121,7 @@ class DecisionTree(TableEstimator):
         n_tries = count_features(self.max_features, n_features)
         n_offered = n_tries if self.feature_sampling == "tree" else n_features
         rules = Rules(min(max_depth, n_rows), min(min_leaf, n_rows), n_tries, n_offered)
-        return TrainingSet(X, rank_columns(X), y, rules)
+        return TrainingSet(X, rank_columns(X, n_jobs), y, rules)
 
     def grow(self, data: TrainingSet, counts: IntArray, seed: int) -> Self:
         """Grow the tree on counts[j] copies of row j, without copying any."""
@@ -156,16 +156,9 @@ class DecisionTreeClassifier(Classifier, DecisionTree):
 
     def predict_proba(self, X: Table) -> FloatArray:
         """Return the share of each class among the training rows in each row's leaf."""
-        return self.class_shares(self.encode(X))
-
-    def class_shares(self, X: FloatArray) -> FloatArray:
-        """Do `predict_proba` on an encoded table."""
-        leaves = self.leaves(X)
-        mixture = self.nodes_["mixture"][leaves]
-        shares = np.zeros((len(X), self.n_classes))
-        shares[np.arange(len(X)), self.nodes_["value"][leaves].astype(int)] = 1
-        mixed = np.flatnonzero(mixture)
-        shares[mixed] = self.mixtures_[mixture[mixed]] / self.nodes_["n_rows"][leaves[mixed], None]
+        numbers = self.encode(X)
+        shares = np.zeros((len(numbers), self.n_classes))
+        add_shares(self.nodes_, self.mixtures_, numbers, np.arange(len(numbers)), True, shares)
         return shares
 
 

@@ -9,7 +9,7 @@ from pathlib import Path
 PACKAGE = Path(__file__).parents[1] / "ensemble_lib"
 LAYERS = [
     {"__init__", "arrays", "arguments", "voting", "voters", "bootstrap", "datasets"},
-    {"columns", "estimator", "nodes", "ranks", "splits", "tree"},
+    {"columns", "estimator", "workers", "nodes", "ranks", "splits", "tree"},
     {"members", "tally", "bagging"},
     {"forest"},
     {"diagnostics"},
