@@ -23,10 +23,10 @@ from numba import njit
 
 from ensemble_lib.arrays import Array, FloatArray, IntArray
 from ensemble_lib.nodes import index, kernel
-from ensemble_lib.ranks import Ranks
 
 LOW = 2**32 - 1  # `pair & LOW` is b, and `pair >> 32` is a, where pair = (a << 32) + b
 FEW_ROWS = 32  # up to here, comparing every pair of rows beats a cleverer sort
+MANY_ROWS = 100_000  # from here, a table no longer fits the processor's cache
 DIGIT_BITS = 11  # the widest digit of the radix sort: its piles must fit the fastest cache
 
 # Helpers are pasted into the kernel that calls them. They create no arrays, so they can do
@@ -44,17 +44,18 @@ class Rules(NamedTuple):
 
 
 class Data(NamedTuple):
-    """What a tree learns from."""
+    """The rows that a tree learns from."""
 
-    X: FloatArray
-    ranks: Ranks
+    words: IntArray  # their ranks: see ranks.py
+    layout: IntArray
     y: FloatArray
+    counts: IntArray  # the copies of each in the tree's sample
+    row_in_X: IntArray
     n_classes: int  # 0 for numbers
-    counts: IntArray  # the copies of each row in the tree's sample
 
 
 class Column(NamedTuple):
-    """Where to find one feature's ranks. See `Ranks`."""
+    """Where to find one feature's ranks. See ranks.py."""
 
     words: IntArray
     shift: int
@@ -87,10 +88,10 @@ class Work(NamedTuple):
 
 
 @helper
-def column_of(ranks: Ranks, feature: int) -> Column:
+def column_of(data: Data, feature: int) -> Column:
     """Locate a feature's ranks."""
-    word, shift, mask, highest, missing = ranks.layout[feature]
-    return Column(ranks.words[index(word)], shift, mask, highest, missing)
+    word, shift, mask, highest, missing = data.layout[feature]
+    return Column(data.words[index(word)], shift, mask, highest, missing)
 
 
 @helper
@@ -272,7 +273,7 @@ def best_split(
             if left_size:
                 break
             draw_features(work.features, k, k + 1)  # never give up while a feature may yet split
-        column = column_of(data.ranks, work.features[k])
+        column = column_of(data, work.features[k])
         n = put_in_order(work, column, rows, n_slots)
         if n == 0:
             continue
@@ -386,13 +387,31 @@ def set_thresholds(nodes: Array, X: FloatArray, edges: IntArray) -> None:
 
 
 @helper
-def grow(nodes: Array, mixtures: IntArray, work: Work, data: Data, rules: Rules) -> tuple[int, int]:
+def copy_rows(whole: Data, rows: IntArray, part: Data) -> None:
+    """Copy scattered rows into a compact table, which is quicker to read, and renumber them."""
+    for word in range(len(whole.words)):
+        for i, row in enumerate(rows):
+            part.words[word, i] = whole.words[word, row]
+    for i, row in enumerate(rows):
+        part.y[i], part.counts[i], part.row_in_X[i] = whole.y[row], whole.counts[row], row
+        rows[i] = i
+
+
+@helper
+def grow(
+    nodes: Array, mixtures: IntArray, work: Work, whole: Data, part: Data, rules: Rules
+) -> tuple[int, int]:
     """Split the root, then each of its children in the same way, until none can be split."""
-    work.to_do[0], n_waiting, n_nodes, n_mixed = (0, 0, len(work.rank), 0), 1, 1, 0
+    work.to_do[0] = 0, 0, len(work.rank), 0
+    n_waiting, n_nodes, n_mixed, part_end = 1, 1, 0, 0
     while n_waiting:
         n_waiting -= 1
         at, start, end, depth = work.to_do[n_waiting]
         node, rows, n_left = nodes[at], work.sample[depth % 2][start:end], 0
+        if end > part_end and len(rows) <= len(part.y):  # the first node of its branch that fits
+            copy_rows(whole, rows, part)
+            part_end = end
+        data = part if end <= part_end else whole
         if data.n_classes > 2:
             size, n_slots, unit = gather_classes(work, data, rows, node)
         elif data.n_classes:
@@ -406,17 +425,16 @@ def grow(nodes: Array, mixtures: IntArray, work: Work, data: Data, rules: Rules)
             for s in range(n_slots):  # take off the score of not splitting at all
                 score -= float(work.total[s]) ** 2 / node.n_rows
             node.gain, node.left = max(score, 0.0) * unit, n_nodes
-            column, children = column_of(data.ranks, node.feature), work.sample[1 - depth % 2]
+            column, children = column_of(data, node.feature), work.sample[1 - depth % 2]
             below, above = partition(column, rows, children[start:end], last_rank, n_left, node)
-            work.edges[n_nodes // 2] = index(at), below, above
+            work.edges[n_nodes // 2] = np.uint32(at), data.row_in_X[below], data.row_in_X[above]
             work.to_do[n_waiting] = n_nodes + 1, start + n_left, end, depth + 1
             work.to_do[n_waiting + 1] = n_nodes, start, start + n_left, depth + 1
             n_nodes, n_waiting = n_nodes + 2, n_waiting + 2
         elif n_slots and data.n_classes:
             node.mixture = n_mixed = n_mixed + 1
             for row in rows:
-                mixtures[row] = n_mixed
-    set_thresholds(nodes, data.X, work.edges[: n_nodes // 2])
+                mixtures[data.row_in_X[row]] = n_mixed
     return n_nodes, n_mixed
 
 
@@ -441,7 +459,7 @@ def set_up_and_grow(
     """
     np.random.seed(seed)
     limits = Rules(*rules)
-    features = np.arange(len(layout)).astype(np.uint32)
+    features = np.arange(len(layout), dtype=np.uint32)
     draw_features(features, 0, limits.n_offered)
     sample, n = np.empty((2, len(y)), np.uint32), 0
     for row in range(len(y)):
@@ -463,4 +481,13 @@ def set_up_and_grow(
         queue=np.empty(2 * n, np.int64),
         piles=np.empty(1 << DIGIT_BITS, np.int32),
     )
-    return grow(nodes, mixtures, work, Data(X, Ranks(words, layout), y, n_classes, counts), limits)
+    whole = Data(words, layout, y, counts, np.arange(len(y), dtype=np.uint32), n_classes)
+    # Copying pays only in a long table, and only if the nodes go on to read most of a row.
+    room = n // 4 if n > MANY_ROWS and len(words) <= 4 * limits.n_tries else 0
+    part_words, part_counts = np.empty((len(words), room), np.int64), np.empty(room, np.int64)
+    part = Data(
+        part_words, layout, np.empty(room), part_counts, np.empty(room, np.uint32), n_classes
+    )
+    n_nodes, n_mixed = grow(nodes, mixtures, work, whole, part, limits)
+    set_thresholds(nodes, X, work.edges[: n_nodes // 2])
+    return n_nodes, n_mixed

@@ -26,7 +26,7 @@ from ensemble_lib.plots.picture import Picture
 from ensemble_lib.plots.widgets import Slider
 from ensemble_lib.tree import DecisionTreeClassifier
 from tests.benchmarks.cases import classes
-from tests.benchmarks.forests import print_row, seconds
+from tests.benchmarks.forests import print_row, seconds, side_by_side
 from tests.lessons.conftest import NOTEBOOKS, run_lesson
 
 COMPILE = "from ensemble_lib.forest import compile_kernels; compile_kernels()"
@@ -80,18 +80,21 @@ def time_calls():
 
 def time_growth_and_threads():
     X, y = classes(1_000_000, 20, 2)
-    for forest in (RandomForestClassifier, ensemble.RandomForestClassifier):
-        model = forest(6, max_features=4, random_state=0)
-        times = [seconds(partial(model.fit, X[:n], y[:n]), 2) for n in (10**4, 10**5, 10**6)]
+    forests = RandomForestClassifier, ensemble.RandomForestClassifier
+    fits = [
+        partial(forest(6, max_features=4).fit, X[:n], y[:n])
+        for n in (10**4, 10**5, 10**6)
+        for forest in forests
+    ]
+    for forest, times in zip(forests, side_by_side(*fits, rounds=7).reshape(3, 2).T, strict=True):
         growth = ", ".join(f"{later / sooner:.1f}x" for sooner, later in pairwise(times))
         print(f"{forest.__module__}: from 10,000 to 100,000 to 1,000,000 rows, {growth}")
-    tables = {"100,000 x 20": (X[:100_000], y[:100_000])}
-    for name, table in (tables | {n: load(n) for n in ("letter_recognition", "sonar")}).items():
-        one, two = (
-            seconds(partial(RandomForestClassifier(n_jobs=n_jobs).fit, *table), 4)
-            for n_jobs in (1, 2)
-        )
-        print(f"Two threads on {name}: {one / two:.2f}x one")
+    tables = {"100,000 x 20": (X[:100_000], y[:100_000]), "10,000 x 20": (X[:10_000], y[:10_000])}
+    names = "letter_recognition", "satellite", "vehicle", "sonar"
+    for name, table in (tables | {name: load(name) for name in names}).items():
+        fits = [partial(RandomForestClassifier(n_jobs=n_jobs).fit, *table) for n_jobs in (1, 2)]
+        one, two = side_by_side(*fits, at_least=2)
+        print(f"Two threads on {name}: {one / two:.2f}x one, which takes {1000 * one:.0f} ms")
 
 
 def time_lessons_and_checks():

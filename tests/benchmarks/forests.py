@@ -11,10 +11,10 @@ import multiprocessing
 import resource
 import sys
 import tempfile
-import time
 from importlib import import_module
 from importlib.util import find_spec
 from pathlib import Path
+from timeit import timeit
 
 import numpy as np
 import pandas as pd
@@ -65,14 +65,18 @@ def make_forest(library, is_number, **settings):
     return getattr(import_module(MODULES[library]), kind)(**settings)
 
 
-def seconds(action, at_least=0.2):
-    """Return the median time of an action, repeating it while that is quick."""
+def side_by_side(*actions, at_least=0.2, rounds=3):
+    """Return the actions' median times. They take turns, so a slow spell falls on all alike."""
     times = []
-    while sum(times) < at_least or (len(times) < 3 and sum(times) < 2):
-        start = time.perf_counter()
-        action()
-        times.append(time.perf_counter() - start)
-    return float(np.median(times))
+    while len(times) < rounds or np.sum(times) < at_least * len(actions):
+        times.append([timeit(action, "gc.enable()", number=1) for action in actions])
+    return np.median(times, axis=0)
+
+
+def seconds(action, at_least=0.2):
+    """Return the median time of an action. A slow one is run only once."""
+    first = timeit(action, "gc.enable()", number=1)
+    return first if first > 2 else float(side_by_side(action, at_least=at_least)[0])
 
 
 def peak_megabytes():
@@ -101,7 +105,8 @@ def measure(library, folder, settings):
         result["one row"] = seconds(lambda: forest.predict(X_test[:1]), 0.1)
     if library == "ours":
         with_oob = make_forest(library, is_number, oob_score=True, **settings)
-        result["with oob"] = seconds(lambda: with_oob.fit(X, y))
+        without, with_it = side_by_side(lambda: forest.fit(X, y), lambda: with_oob.fit(X, y))
+        result["oob"] = with_it / without - 1
     return result
 
 
@@ -140,7 +145,7 @@ def summarise(case, medians, libraries):
         **{f"x {peer}": ratios.loc[peer, "fit"] for peer in libraries[1:]},
         "x batch": ratios.loc["scikit-learn", "batch"],
         "x one row": ratios.loc["scikit-learn", "one row"],
-        "oob adds": f"{ours['with oob'] / ours['fit'] - 1:.0%}",
+        "oob adds": f"{ours['oob']:.0%}",
         "test errors": " / ".join(f"{error:.3g}" for error in everyone["error"]),
         "peak MB": " / ".join(f"{memory:.0f}" for memory in everyone["memory"]),
     }
