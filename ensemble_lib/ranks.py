@@ -14,6 +14,7 @@ from ensemble_lib.nodes import index, kernel
 from ensemble_lib.workers import run_in_threads
 
 CELLS_AT_ONCE = 100_000  # short columns are sorted in groups, to save on calls
+GLANCE = 16  # where a column has few values, one row in this many is likely to show them all
 BLOCK = 256  # cells that take each step of their search together
 
 
@@ -42,29 +43,34 @@ def rank_columns(X: FloatArray, n_jobs: int | None = None) -> Ranks:
 
 def rank_group(columns: FloatArray, layout: IntArray) -> IntArray:
     """Return the ranks in a few columns, and note the highest and the empty cells' in `layout`."""
-    columns = np.fmin(columns, np.inf, order="C")  # NaN becomes infinity, which sorts far faster
-    ranks = np.zeros(columns.shape, np.uint32)
-    search(columns, np.sort(columns), ranks, layout)
+    columns, ranks = columns.copy(), np.empty(columns.shape, np.uint32)
+    np.fmin(columns, np.inf, out=columns)  # NaN becomes infinity, which sorts far faster
+    if not search(columns, np.sort(columns[:, ::GLANCE]), ranks, layout):
+        search(columns, np.sort(columns), ranks, layout)
     return ranks
 
 
 @kernel
-def search(columns: FloatArray, in_order: FloatArray, ranks: IntArray, layout: IntArray) -> None:
-    """Find each cell among its column's distinct values, by binary search."""
+def search(columns: FloatArray, in_order: FloatArray, ranks: IntArray, layout: IntArray) -> bool:
+    """Rank each cell among its column's values `in_order`. Return False if one is not there."""
     for c, values in enumerate(in_order):
         n_values, previous = 0, -np.inf
         for value in values:  # move the distinct values to the front
             values[index(n_values)] = value
             n_values, previous = n_values + (value != previous), value
         layout[c, 3:] = n_values - 1, n_values - 1 if previous == np.inf else -1
-        for start in range(0, len(values), BLOCK):
+        for start in range(0, columns.shape[1], BLOCK):
             cells, found = columns[c][start : start + BLOCK], ranks[c][start : start + BLOCK]
-            n_possible = n_values
-            while n_possible > 1:
+            n_possible, found[:] = n_values, 0
+            while n_possible > 1:  # binary search
                 half = n_possible // 2
                 for i in range(len(cells)):
                     found[i] += half * (values[index(found[i] + half)] <= cells[i])
                 n_possible -= half
+            for i in range(len(cells)):
+                if values[found[i]] != cells[i]:
+                    return False
+    return True
 
 
 @kernel

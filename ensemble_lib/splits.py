@@ -26,7 +26,7 @@ from ensemble_lib.nodes import index, kernel
 
 LOW = 2**32 - 1  # `pair & LOW` is b, and `pair >> 32` is a, where pair = (a << 32) + b
 FEW_ROWS = 32  # up to here, comparing every pair of rows beats a cleverer sort
-MANY_ROWS = 100_000  # from here, a table no longer fits the processor's cache
+FEW_POOLS = 4  # up to here, a pass for each pool beats one pass for all
 DIGIT_BITS = 11  # the widest digit of the radix sort: its piles must fit the fastest cache
 
 # Helpers are pasted into the kernel that calls them. They create no arrays, so they can do
@@ -57,7 +57,7 @@ class Data(NamedTuple):
 class Column(NamedTuple):
     """Where to find one feature's ranks. See ranks.py."""
 
-    words: IntArray
+    word: int
     shift: int
     mask: int
     highest: int
@@ -75,7 +75,7 @@ class Work(NamedTuple):
     sample: IntArray  # two lists of rows: a node is a stretch of one, its children of the other
     to_do: IntArray  # a stack, not recursion: a tree can be thousands of levels deep
     edges: IntArray  # for each split: its node, and the rows just below and above its cut
-    rank: IntArray  # for each row of the current node: its rank in the feature being tried,
+    word: IntArray  # for each row of the current node: the word that holds the feature's rank,
     size: IntArray  # the pair (copies, 1), which sums to (copies, distinct rows),
     slot: IntArray  # the slot of its target,
     amount: IntArray  # and, if there is a single slot, copies x the value in it
@@ -91,32 +91,31 @@ class Work(NamedTuple):
 def column_of(data: Data, feature: int) -> Column:
     """Locate a feature's ranks."""
     word, shift, mask, highest, missing = data.layout[feature]
-    return Column(data.words[index(word)], shift, mask, highest, missing)
+    return Column(word, shift, mask, highest, missing)
 
 
 @helper
-def rank_of(column: Column, row: int) -> Any:
+def rank_in(word: Any, column: Column) -> Any:
     """Unpack one cell's rank."""
-    return (column.words[row] >> column.shift) & column.mask
+    return (word >> column.shift) & column.mask
 
 
 @helper
-def look_up_ranks(work: Work, column: Column, rows: IntArray) -> tuple[int, int]:
-    """Copy the rows' ranks into `work`, and return the lowest and the highest."""
+def fetch(work: Work, words: IntArray, rows: IntArray) -> Any:
+    """Copy the rows' words into `work`. Return the bits in which any differs from the first."""
+    first, differences = words[rows[0]], 0
     for i in range(len(rows)):
-        work.rank[i] = rank_of(column, rows[i])
-    lowest = highest = work.rank[0]
-    for i in range(len(rows)):  # in a loop of its own, this compares many ranks at once
-        lowest, highest = min(lowest, work.rank[i]), max(highest, work.rank[i])
-    return lowest, highest
+        word = work.word[i] = words[rows[i]]
+        differences |= word ^ first
+    return differences
 
 
 @helper
-def order_by_comparing(work: Work, n: int) -> None:
+def order_by_comparing(work: Work, column: Column, n: int) -> None:
     """Order a few rows: a row's place is the number of rows that are smaller."""
     pairs = work.queue[n:]
     for i in range(n):
-        pairs[i] = (work.rank[i] << 32) + i
+        pairs[i] = (rank_in(work.word[i], column) << 32) + i
     for i in range(n):
         smaller = 0
         for j in range(n):
@@ -125,7 +124,7 @@ def order_by_comparing(work: Work, n: int) -> None:
 
 
 @helper
-def order_by_digits(work: Work, n: int, lowest: int, highest: int) -> None:
+def order_by_digits(work: Work, column: Column, n: int, lowest: int, highest: int) -> None:
     """Order many rows by radix sort: deal them into piles by each digit, last digit first."""
     rank_bits = widest = 1
     while (highest - lowest) >> rank_bits:
@@ -138,7 +137,7 @@ def order_by_digits(work: Work, n: int, lowest: int, highest: int) -> None:
     # Start in the half that makes the last deal land at the front of the queue.
     source, target = work.queue[n * (n_digits % 2) :], work.queue[n * (1 - n_digits % 2) :]
     for i in range(n):
-        source[i] = (work.rank[i] << 32) + i
+        source[i] = (rank_in(work.word[i], column) << 32) + i
     for digit in range(n_digits):
         shift, start = 32 + digit * bits, 0
         piles[: last_pile + 1] = 0
@@ -156,28 +155,29 @@ def order_by_digits(work: Work, n: int, lowest: int, highest: int) -> None:
 
 @helper
 def order_by_pooling(
-    work: Work, column: Column, rows: IntArray, lowest: int, highest: int, n_slots: int
+    work: Work, column: Column, n: int, lowest: int, highest: int, n_slots: int
 ) -> int:
     """Order rows that have few distinct values, with no sorting, and count the pools.
 
     Rows with the same rank and slot always cross the cut together, so they are
     added up into one heavy row. These pools are stored after the n real rows.
     """
-    n, n_pools, rank, slot = len(rows), (highest - lowest + 1) * n_slots, lowest, 0
+    n_pools, rank, slot = (highest - lowest + 1) * n_slots, lowest, 0
     for p in range(n_pools):
         pool, is_last = index(n + p), slot + 1 == n_slots
         work.size[pool], work.slot[pool], work.amount[pool] = 0, slot, 0
         work.queue[p] = (rank << 32) + n + p
         rank, slot = rank + is_last, 0 if is_last else slot + 1
-    if n_pools == 2:  # a yes-or-no question: just one pool will cross, so plain sums will do
-        size = amount = 0
-        for i in range(n):
-            crosses = rank_of(column, rows[i]) == lowest
-            size, amount = size + crosses * work.size[i], amount + crosses * work.amount[i]
-        work.size[n], work.amount[n] = size, amount
-        return 2
+    if n_slots == 1 and n_pools <= FEW_POOLS:  # plain sums, which take several rows at once
+        for p in range(n_pools - (highest != column.missing)):  # the top value never crosses
+            size = amount = 0
+            for i in range(n):
+                belongs = rank_in(work.word[i], column) == lowest + p
+                size, amount = size + belongs * work.size[i], amount + belongs * work.amount[i]
+            work.size[index(n + p)], work.amount[index(n + p)] = size, amount
+        return n_pools
     for i in range(n):
-        pool = index(n + (rank_of(column, rows[i]) - lowest) * n_slots + work.slot[i])
+        pool = index(n + (rank_in(work.word[i], column) - lowest) * n_slots + work.slot[i])
         work.size[pool] += work.size[i]
         if n_slots == 1:
             work.amount[pool] += work.amount[i]
@@ -185,19 +185,20 @@ def order_by_pooling(
 
 
 @helper
-def put_in_order(work: Work, column: Column, rows: IntArray, n_slots: int) -> int:
-    """Fill the queue in the quickest of three ways. Return its length; 0 if all ranks are equal."""
-    n, lowest, highest = len(rows), 0, column.highest
+def put_in_order(work: Work, column: Column, n: int, n_slots: int) -> int:
+    """Fill the queue with the node's n rows in the quickest of three ways. Return its length."""
+    lowest, highest = 0, column.highest
     if (highest + 1) * n_slots > n or column.missing >= 0:  # else there is no need to look closer
-        lowest, highest = look_up_ranks(work, column, rows)
-    if lowest == highest:
-        return 0
+        lowest, highest = highest, lowest
+        for i in range(n):
+            rank = rank_in(work.word[i], column)
+            lowest, highest = min(lowest, rank), max(highest, rank)
     if (highest - lowest + 1) * n_slots <= n:
-        return order_by_pooling(work, column, rows, lowest, highest, n_slots)
+        return order_by_pooling(work, column, n, lowest, highest, n_slots)
     if n <= FEW_ROWS:
-        order_by_comparing(work, n)
+        order_by_comparing(work, column, n)
     else:
-        order_by_digits(work, n, lowest, highest)
+        order_by_digits(work, column, n, lowest, highest)
     return n
 
 
@@ -266,7 +267,7 @@ def best_split(
     work: Work, data: Data, rules: Rules, rows: IntArray, n_slots: int, size: int, node: Any
 ) -> tuple[float, int, int]:
     """Choose the node's feature. Return the score, and the left side's last rank and its rows."""
-    best, last_rank, left_size = -1.0, 0, 0
+    best, last_rank, left_size, fetched, differences = -1.0, 0, 0, -1, 0
     draw_features(work.features, 0, rules.n_tries)  # in random order, so that ties favour none
     for k in range(len(work.features)):
         if k >= rules.n_tries:
@@ -274,9 +275,11 @@ def best_split(
                 break
             draw_features(work.features, k, k + 1)  # never give up while a feature may yet split
         column = column_of(data, work.features[k])
-        n = put_in_order(work, column, rows, n_slots)
-        if n == 0:
+        if column.word != fetched:  # features that share a word share its fetch
+            fetched, differences = column.word, fetch(work, data.words[index(column.word)], rows)
+        if rank_in(differences, column) == 0:  # all the rows have the same value
             continue
+        n = put_in_order(work, column, len(rows), n_slots)
         has_gaps = work.queue[n - 1] >> 32 == column.missing
         # Empty cells get two chances: above every value, then below every value.
         for gaps_left in range(1 + (has_gaps and n > 2)):
@@ -358,13 +361,14 @@ def gather_numbers(work: Work, data: Data, rows: IntArray, node: Any) -> tuple[i
 
 @helper
 def partition(
-    column: Column, rows: IntArray, children: IntArray, last_rank: int, n_left: int, node: Any
+    data: Data, rows: IntArray, children: IntArray, last_rank: int, n_left: int, node: Any
 ) -> tuple[np.uint64, np.uint64]:
     """Deal the rows to the two children. Return the rows just below and just above the cut."""
-    also_left = column.missing if node.missing_left else -1
+    column = column_of(data, node.feature)
+    words, also_left = data.words[index(column.word)], column.missing if node.missing_left else -1
     left, right, below, above = 0, n_left, index(0), index(-1)
     for row in rows:
-        rank = rank_of(column, row)
+        rank = rank_in(words[row], column)
         goes_left = (rank <= last_rank) | (rank == also_left)
         children[index(left if goes_left else right)] = row
         left, right = left + goes_left, right + 1 - goes_left
@@ -402,7 +406,7 @@ def grow(
     nodes: Array, mixtures: IntArray, work: Work, whole: Data, part: Data, rules: Rules
 ) -> tuple[int, int]:
     """Split the root, then each of its children in the same way, until none can be split."""
-    work.to_do[0] = 0, 0, len(work.rank), 0
+    work.to_do[0] = 0, 0, len(work.word), 0
     n_waiting, n_nodes, n_mixed, part_end = 1, 1, 0, 0
     while n_waiting:
         n_waiting -= 1
@@ -425,8 +429,8 @@ def grow(
             for s in range(n_slots):  # take off the score of not splitting at all
                 score -= float(work.total[s]) ** 2 / node.n_rows
             node.gain, node.left = max(score, 0.0) * unit, n_nodes
-            column, children = column_of(data, node.feature), work.sample[1 - depth % 2]
-            below, above = partition(column, rows, children[start:end], last_rank, n_left, node)
+            children = work.sample[1 - depth % 2][start:end]
+            below, above = partition(data, rows, children, last_rank, n_left, node)
             work.edges[n_nodes // 2] = np.uint32(at), data.row_in_X[below], data.row_in_X[above]
             work.to_do[n_waiting] = n_nodes + 1, start + n_left, end, depth + 1
             work.to_do[n_waiting + 1] = n_nodes, start, start + n_left, depth + 1
@@ -470,7 +474,7 @@ def set_up_and_grow(
         sample=sample,
         to_do=np.empty((n, 4), np.int64),
         edges=np.empty((n, 3), np.uint32),
-        rank=np.empty(n, np.int32),
+        word=np.empty(n, np.int64),
         size=np.empty(2 * n, np.int64),
         slot=np.zeros(2 * n, np.uint32),
         amount=np.empty(2 * n, np.int64),
@@ -482,8 +486,8 @@ def set_up_and_grow(
         piles=np.empty(1 << DIGIT_BITS, np.int32),
     )
     whole = Data(words, layout, y, counts, np.arange(len(y), dtype=np.uint32), n_classes)
-    # Copying pays only in a long table, and only if the nodes go on to read most of a row.
-    room = n // 4 if n > MANY_ROWS and len(words) <= 4 * limits.n_tries else 0
+    # Copying pays only if the nodes go on to read most of a row.
+    room = n // 4 if len(words) <= 4 * limits.n_tries else 0
     part_words, part_counts = np.empty((len(words), room), np.int64), np.empty(room, np.int64)
     part = Data(
         part_words, layout, np.empty(room), part_counts, np.empty(room, np.uint32), n_classes

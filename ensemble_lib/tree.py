@@ -5,6 +5,7 @@ from numbers import Integral, Real
 from typing import NamedTuple, Self
 
 import numpy as np
+import pandas as pd
 from numpy.typing import ArrayLike
 
 from ensemble_lib.arguments import check_choice, check_count
@@ -24,6 +25,23 @@ class TrainingSet(NamedTuple):
     ranks: Ranks
     y: FloatArray
     rules: Rules
+    twins: IntArray | None  # see `find_twins`
+
+
+def find_twins(ranks: Ranks, y: FloatArray) -> IntArray | None:
+    """Name one row to stand for each set of identical labelled rows; None if few rows repeat.
+
+    >>> find_twins(rank_columns(np.array([[5.0], [7.0], [5.0], [5.0]])), np.array([0, 0, 0, 1]))
+    array([0, 1, 0, 3])
+    """
+    kinds = y.astype(np.int64)
+    for words in ranks.words:  # each word can only tell more rows apart
+        kinds, distinct = pd.factorize(pd.factorize(words)[0] * len(y) + kinds)
+        if len(distinct) > 0.9 * len(y):
+            return None
+    first_of_kind = np.full(len(distinct), len(y))
+    np.minimum.at(first_of_kind, kinds, np.arange(len(y)))
+    return first_of_kind[kinds]
 
 
 def count_features(max_features: MaxFeatures, n_features: int) -> int:
@@ -121,11 +139,17 @@ class DecisionTree(TableEstimator):
         n_tries = count_features(self.max_features, n_features)
         n_offered = n_tries if self.feature_sampling == "tree" else n_features
         rules = Rules(min(max_depth, n_rows), min(min_leaf, n_rows), n_tries, n_offered)
-        return TrainingSet(X, rank_columns(X, n_jobs), y, rules)
+        ranks = rank_columns(X, n_jobs)
+        # Twins count as copies of one row. That would change what a larger min_leaf allows.
+        twins = find_twins(ranks, y) if self.n_classes and min_leaf == 1 else None
+        return TrainingSet(X, ranks, y, rules, twins)
 
     def grow(self, data: TrainingSet, counts: IntArray, seed: int) -> Self:
         """Grow the tree on counts[j] copies of row j, without copying any."""
-        X, ranks, y, rules = data
+        X, ranks, y, rules, twins = data
+        if twins is not None:
+            counts, counts_apart = np.zeros_like(counts), counts
+            np.add.at(counts, twins, counts_apart)
         n_classes = self.n_classes
         nodes = np.zeros(2 * np.count_nonzero(counts), NODE)  # room for one leaf per row
         mixtures = np.zeros(len(y), np.int64)
@@ -136,7 +160,9 @@ class DecisionTree(TableEstimator):
         # Only mixed leaves store their class counts, and a full-grown tree has few.
         self.mixtures_ = np.zeros((n_mixed + 1, n_classes))
         if n_mixed:
-            np.add.at(self.mixtures_.ravel(), mixtures * n_classes + y.astype(int), counts * 1.0)
+            rows = (mixtures > 0).nonzero()[0]
+            places = mixtures[rows] * n_classes + y[rows].astype(int)
+            np.add.at(self.mixtures_.ravel(), places, counts[rows].astype(float))
         self.nodes_ = nodes
         return self
 

@@ -19,7 +19,8 @@ def run_anywhere(
     if isinstance(backend, ThreadingBackend):
         yield from run_in_threads(function, jobs, n_jobs, batch_size)
     else:
-        yield from Parallel(n_jobs, return_as="generator")(starmap(delayed(function), jobs))
+        return_as = "generator" if backend.supports_return_generator else "list"
+        yield from Parallel(n_jobs, return_as=return_as)(starmap(delayed(function), jobs))
 
 
 def run_in_threads(

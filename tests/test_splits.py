@@ -47,6 +47,8 @@ def assert_every_split_is_best(X, y, n_classes, min_leaf, max_depth, seed):
         assert node["n_rows"] == copies.sum()
         if n_classes:
             assert bag.classes_[int(node["value"])] == mean.argmax()
+            if not node["left"]:
+                assert np.allclose(bag.estimators_[0].predict_proba(X[rows]), mean[bag.classes_])
         else:
             assert node["value"] == approx(mean[0])
         may_split = depth < max_depth and (here != here[0]).any()
@@ -65,16 +67,15 @@ def assert_every_split_is_best(X, y, n_classes, min_leaf, max_depth, seed):
 def table(rng, n_rows, n_features, n_values, missing, n_classes):
     X = rng.integers(n_values, size=(n_rows, n_features)) / 7 - 1
     X[rng.random(X.shape) < missing] = np.nan
-    return X, rng.integers(n_classes, size=n_rows) if n_classes else rng.normal(size=n_rows).round(
-        1
-    )
+    y = rng.integers(n_classes, size=n_rows) if n_classes else rng.normal(size=n_rows).round(1)
+    return X, y
 
 
 @settings(max_examples=200)
 @given(
     n_rows=st.integers(1, 90),
     n_features=st.integers(1, 3),
-    n_values=st.sampled_from([1, 2, 5, 30, 10_000]),
+    n_values=st.sampled_from([1, 2, 3, 5, 30, 10_000]),
     missing=st.sampled_from([0, 0.1, 0.6]),
     n_classes=st.sampled_from([0, 2, 3, 7]),
     min_leaf=st.sampled_from([1, 2, 5]),
@@ -92,3 +93,10 @@ def test_the_search_equals_brute_force(
 def test_the_search_equals_brute_force_when_ranks_need_several_digits(n_classes):
     X, y = table(np.random.default_rng(0), 2500, 2, 10**6, 0.05, n_classes)
     assert_every_split_is_best(X, y, n_classes, min_leaf=150, max_depth=2, seed=0)
+
+
+@pytest.mark.parametrize("n_classes", [0, 2, 4])
+@pytest.mark.parametrize("missing", [0, 0.1])
+def test_the_search_equals_brute_force_when_a_row_takes_several_words(n_classes, missing):
+    X, y = table(np.random.default_rng(0), 60, 70, 3, missing, n_classes)
+    assert_every_split_is_best(X, y, n_classes, min_leaf=1, max_depth=99, seed=0)

@@ -8,7 +8,9 @@ from hypothesis import strategies as st
 from pytest import approx
 
 from ensemble_lib.datasets import friedman1, waveform
-from ensemble_lib.tree import DecisionTreeClassifier, DecisionTreeRegressor
+from ensemble_lib.nodes import WIDE
+from ensemble_lib.ranks import rank_columns
+from ensemble_lib.tree import DecisionTreeClassifier, DecisionTreeRegressor, find_twins
 
 LARGEST = np.finfo(float).max
 both_trees = pytest.mark.parametrize("tree", [DecisionTreeClassifier, DecisionTreeRegressor])
@@ -55,6 +57,42 @@ def test_very_large_nodes_match_scikit_learn(n_classes):
     )
     assert np.allclose(ours.predict(X), theirs.predict(X))
     assert ours.feature_importances_ == approx(theirs.feature_importances_)
+
+
+@both_trees
+def test_empty_cells_can_side_with_the_lower_of_two_values(tree):
+    fitted = tree(max_depth=1).fit([[0], [1], [np.nan]] * 5, [1, 0, 1] * 5)
+    assert fitted.predict([[0], [1], [np.nan]]).tolist() == [1, 0, 1]
+
+
+@pytest.mark.parametrize("n_columns", [1, WIDE, WIDE + 1])
+def test_rows_with_gaps_reach_the_leaf_that_was_grown_for_them(n_columns):
+    rng = np.random.default_rng(0)
+    X = rng.normal(size=(300, n_columns))
+    X[150:][rng.random((150, n_columns)) < 0.3] = np.nan  # some blocks of rows have none
+    tree = DecisionTreeRegressor(max_features=1, random_state=0).fit(X, rng.normal(size=300))
+    is_leaf = tree.nodes_["left"] == 0
+    arrivals = np.bincount(tree.apply(X), minlength=len(is_leaf))
+    assert np.array_equal(arrivals, tree.nodes_["n_rows"] * is_leaf)
+
+
+def test_repeated_rows_each_count_in_a_leafs_shares():
+    X, y = [[0]] * 4 + [[1]] * 5, [0, 0, 0, 1, 0, 1, 1, 2, 2]
+    shares = DecisionTreeClassifier().fit(X, y).predict_proba([[0], [1]])
+    assert shares.tolist() == [[0.75, 0.25, 0], [0.2, 0.4, 0.4]]
+
+
+def test_repeated_rows_each_count_towards_the_smallest_leaf():
+    tree = DecisionTreeClassifier(min_samples_leaf=3).fit([[0]] * 3 + [[1]] * 3, [0] * 3 + [1] * 3)
+    assert tree.nodes_["n_rows"].tolist() == [6, 3, 3]
+
+
+def test_twins_agree_in_every_column_and_in_their_label():
+    rng = np.random.default_rng(0)
+    X, y = np.zeros((200, 150)), rng.integers(3, size=200)
+    X[:, [0, 70, 149]] = rng.integers(2, size=(200, 3))  # one column in each of three words
+    rows = np.c_[X, y].tolist()
+    assert find_twins(rank_columns(X), y).tolist() == [rows.index(row) for row in rows]
 
 
 def assert_separated(low, high):

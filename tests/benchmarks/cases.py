@@ -81,6 +81,7 @@ TUNED = [
     Case("20,000 x 20, 10% missing", partial(classes, 20_000, 20, 2, missing=0.1), 20),
     Case("20,000 x 96, one-hot", partial(one_hot, 20_000, 8, 12), 20),
     Case("30,000 x 12, numbers", partial(numbers, 30_000, 12), 20),
+    Case("40,000 x 25, 3 values each", partial(classes, 40_000, 25, 5, levels=3), 20),
     Case("50,000 x 40, 4 values each", partial(classes, 50_000, 40, 3, levels=4), 20),
     Case("100,000 x 20, 2 classes", partial(classes, 100_000, 20, 2), 10),
     Case("100,000 x 20, depth 8", partial(classes, 100_000, 20, 2), 20, max_depth=8),
@@ -96,7 +97,8 @@ HELD_OUT = [
     Case("5,000 x 100, numbers", partial(numbers, 5_000, 100), 20),
     Case("10,000 x 16, 26 classes", partial(classes, 10_000, 16, 26), 20),
     Case("15,000 x 24, numbers, 8 values each", partial(numbers, 15_000, 24, levels=8), 20),
+    Case("25,000 x 48, 5 values each", partial(classes, 25_000, 48, 4, levels=5), 20),
     Case("30,000 x 36, mixed columns", partial(mixed, 30_000, 36, 2), 20),
-    Case("40,000 x 25, 3 values each", partial(classes, 40_000, 25, 5, levels=3), 20),
+    Case("60,000 x 18, yes or no", partial(classes, 60_000, 18, 3, levels=2), 20),
     Case("300,000 x 12, 4 classes", partial(classes, 300_000, 12, 4), 10),
 ]
