@@ -126,11 +126,8 @@ def order_by_comparing(work: Work, column: Column, n: int) -> None:
 @helper
 def order_by_digits(work: Work, column: Column, n: int, lowest: int, highest: int) -> None:
     """Order many rows by radix sort: deal them into piles by each digit, last digit first."""
-    rank_bits = widest = 1
-    while (highest - lowest) >> rank_bits:
-        rank_bits += 1
-    while (2 * n) >> widest and widest < DIGIT_BITS:  # about as many piles as rows
-        widest += 1
+    rank_bits = 1 + int(np.log2(highest - lowest))
+    widest = min(2 + int(np.log2(n)), DIGIT_BITS)  # a few piles for each row, at most
     n_digits = (rank_bits + widest - 1) // widest
     bits = (rank_bits + n_digits - 1) // n_digits
     last_pile, piles, zero = (1 << bits) - 1, work.piles, lowest << 32
@@ -249,7 +246,9 @@ def best_cut(
         big_enough = min(left_size & LOW, right_size & LOW) >= min_leaf
         score = scores[i] = score if big_enough & (queue[i] >> 32 != queue[i + 1] >> 32) else -1.0
         n_better += score > best
-    for i in range(len(queue) - 1 if n_better else 0):
+    if n_better == 0:
+        return best, -1
+    for i in range(len(queue) - 1):
         best, cut = (scores[i], i) if scores[i] > best else (best, cut)
     return best, cut
 
