@@ -22,9 +22,10 @@ BLOCK = 64  # rows that descend together...
 LEVELS = 4  # ...and how far they go before we check which have arrived
 WIDE = 128  # with more columns than this, a tree reads too few of a row's cells to scan them all
 
-# nogil lets threads run kernels side by side, and cache keeps the machine code on disk.
+# A kernel is a function that Numba turns into machine code at its first call. nogil lets threads
+# run side by side, cache keeps the code on disk, and the error model drops checks for x / 0.
 kernel = njit(nogil=True, cache=True, error_model="numpy")
-index = np.uint64  # an unsigned index spares Numba its check for negative ones
+index = np.uint64  # read index(i) as plain i: unsigned, it spares Numba a check for i < 0
 
 
 @kernel
@@ -38,21 +39,22 @@ def find_leaves(nodes: Array, X: FloatArray, rows: IntArray, leaves: IntArray) -
     # For each row on its way: its place in `rows`, its node, and where its cells start.
     place, at, first_cell = np.empty(BLOCK, index), np.empty(BLOCK, index), np.empty(BLOCK, index)
     for start in range(0, len(rows), BLOCK):
-        n_moving, may_have_gaps = min(BLOCK, len(rows) - start), n_columns > WIDE
+        n_moving, may_have_nan = min(BLOCK, len(rows) - start), n_columns > WIDE
         for i in range(n_moving):
             place[i], at[i], first_cell[i] = start + i, 0, rows[start + i] * n_columns
             # This scan also fills the cache, far faster than the scattered reads below would.
             for column in range(n_columns if n_columns <= WIDE else 0):
-                may_have_gaps |= np.isnan(cells[first_cell[i] + index(column)])
+                may_have_nan |= np.isnan(cells[first_cell[i] + index(column)])
         while n_moving:
-            for _ in range(LEVELS if nodes[0].left else 0):
+            for _ in range(LEVELS if nodes[0].left else 0):  # the root may be a leaf
                 for i in range(n_moving):
                     node = nodes[at[i]]
                     value = cells[first_cell[i] + node.feature]
                     goes_right = value > node.threshold  # any comparison with NaN is false
-                    if may_have_gaps and not node.missing_left:
+                    if may_have_nan and not node.missing_left:
                         goes_right = not value <= node.threshold
-                    at[i] = max(at[i], index(node.left + goes_right))  # at a leaf, stay put
+                    # Children come after their parent, and a leaf's left is 0: there, rows stay.
+                    at[i] = max(at[i], index(node.left + goes_right))
             n_moved, n_moving = n_moving, 0
             for i in range(n_moved):  # keep the rows that have not reached a leaf
                 k, leaves[place[i]] = index(n_moving), at[i]

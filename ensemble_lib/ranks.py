@@ -44,7 +44,7 @@ def rank_columns(X: FloatArray, n_jobs: int | None = None) -> Ranks:
 def rank_group(columns: FloatArray, layout: IntArray) -> IntArray:
     """Return the ranks in a few columns, and note the highest and the empty cells' in `layout`."""
     columns, ranks = columns.copy(), np.empty(columns.shape, np.uint32)
-    np.fmin(columns, np.inf, out=columns)  # NaN becomes infinity, which sorts far faster
+    np.fmin(columns, np.inf, out=columns)  # X has no infinity, and it sorts faster than NaN
     if not search(columns, np.sort(columns[:, ::GLANCE]), ranks, layout):
         search(columns, np.sort(columns), ranks, layout)
     return ranks
@@ -52,13 +52,16 @@ def rank_group(columns: FloatArray, layout: IntArray) -> IntArray:
 
 @kernel
 def search(columns: FloatArray, in_order: FloatArray, ranks: IntArray, layout: IntArray) -> bool:
-    """Rank each cell among its column's values `in_order`. Return False if one is not there."""
+    """Rank each cell among its column's values `in_order`. Return False if one is not there.
+
+    This also fills in the last two entries of each layout, and overwrites `in_order`.
+    """
     for c, values in enumerate(in_order):
         n_values, previous = 0, -np.inf
         for value in values:  # move the distinct values to the front
             values[index(n_values)] = value
             n_values, previous = n_values + (value != previous), value
-        layout[c, 3:] = n_values - 1, n_values - 1 if previous == np.inf else -1
+        layout[c, 3], layout[c, 4] = n_values - 1, n_values - 1 if previous == np.inf else -1
         for start in range(0, columns.shape[1], BLOCK):
             cells, found = columns[c][start : start + BLOCK], ranks[c][start : start + BLOCK]
             n_possible, found[:] = n_values, 0
@@ -82,7 +85,8 @@ def pack(ranks: IntArray, layout: IntArray, words: IntArray, n_bits: int) -> int
             width += 1
         if shift + width > 64:
             word, shift = word + 1, 0
-        layout[c, :3], n_bits = (word, shift, (1 << width) - 1), 64 * word + shift + width
+        layout[c, 0], layout[c, 1], layout[c, 2] = word, shift, (1 << width) - 1
+        n_bits = 64 * word + shift + width
         for row in range(ranks.shape[1]):
             words[word, row] |= np.int64(ranks[c, row]) << shift
     return n_bits

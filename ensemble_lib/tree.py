@@ -73,7 +73,7 @@ class DecisionTree(TableEstimator):
     min_samples_leaf : the fewest distinct training rows in a leaf.
     max_features : how many features to draw at random; see `count_features`.
     feature_sampling : draw them afresh at every "split", or once for the "tree".
-    random_state : fixes those draws, and the choice between equally good splits.
+    random_state : fixes those draws, and the choice between equally good features.
     """
 
     def __init__(
@@ -152,16 +152,16 @@ class DecisionTree(TableEstimator):
             np.add.at(counts, twins, counts_apart)
         n_classes = self.n_classes
         nodes = np.zeros(2 * np.count_nonzero(counts), NODE)  # room for one leaf per row
-        mixtures = np.zeros(len(y), np.int64)
+        mixture_of = np.zeros(len(y), np.int64)
         n_nodes, n_mixed = set_up_and_grow(
-            nodes, mixtures, X, *ranks, y, n_classes, counts, seed, *rules
+            nodes, mixture_of, X, *ranks, y, n_classes, counts, seed, *rules
         )
         nodes.resize(n_nodes, refcheck=False)
         # Only mixed leaves store their class counts, and a full-grown tree has few.
         self.mixtures_ = np.zeros((n_mixed + 1, n_classes))
         if n_mixed:
-            rows = (mixtures > 0).nonzero()[0]
-            places = mixtures[rows] * n_classes + y[rows].astype(int)
+            rows = (mixture_of > 0).nonzero()[0]
+            places = mixture_of[rows] * n_classes + y[rows].astype(int)
             np.add.at(self.mixtures_.ravel(), places, counts[rows].astype(float))
         self.nodes_ = nodes
         return self
