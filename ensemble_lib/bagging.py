@@ -6,7 +6,6 @@ from zlib import crc32
 
 import numpy as np
 from numpy.typing import ArrayLike
-from sklearn.metrics import r2_score
 
 from ensemble_lib.arguments import check_choice, check_count
 from ensemble_lib.arrays import Array, FloatArray, IntArray, Seed, Table
@@ -71,6 +70,7 @@ class Bagging(TableEstimator):
         members = members_like(self._learner(), self)
         table = members.table(X, encoded)
         data = members.prepare(table, targets, self.n_jobs)
+        table = members.compact(table) if self.oob_score else table
         ask = members.shares if self.voting == "soft" else members.vote
         # Drawn before any work starts, so it cannot matter who trains which member, or when.
         seeds = draw_seeds(self.random_state, check_count("n_estimators", self.n_estimators))
@@ -119,7 +119,7 @@ class Bagging(TableEstimator):
 
     def _combine_in_parts(self, X: Table) -> FloatArray:
         table = self.member_table(X)
-        rows = np.arange(len(table))
+        table, rows = self.members_.compact(table), np.arange(len(table))
         n_parts = min(len(rows), 1 + len(rows) * len(self.estimators_) // VOTES_AT_ONCE)
         if n_parts == 1:
             return self._combine(table, rows)
@@ -192,5 +192,8 @@ class BaggingRegressor(Regressor, Bagging):
 
     def _score_out_of_bag(self, tally: Tally, y: FloatArray) -> None:
         self.oob_prediction_, scored = tally.predictions(), tally.n_votes > 0
-        enough = scored.sum() > 1
-        self.oob_score_ = r2_score(y[scored], self.oob_prediction_[scored]) if enough else np.nan
+        if scored.sum() < 2:
+            self.oob_score_ = np.nan
+            return
+        error, variance = tally.error(y), float(y[scored].var())
+        self.oob_score_ = 1 - error / variance if variance else float(error == 0)  # R²

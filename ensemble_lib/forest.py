@@ -6,6 +6,7 @@ import numpy as np
 
 from ensemble_lib.arrays import FloatArray, IntArray, Seed, Table
 from ensemble_lib.bagging import Bagging, BaggingClassifier, BaggingRegressor
+from ensemble_lib.members import SMALL_TABLE
 from ensemble_lib.tree import DecisionTreeClassifier, DecisionTreeRegressor, MaxFeatures
 
 
@@ -109,6 +110,8 @@ class RandomForestRegressor(RandomForest, BaggingRegressor):
 
 def compile_kernels() -> None:
     """Use each kernel once, so that Numba compiles it now and not in the middle of a lesson."""
-    X, y = [[0], [1]], [0, 1]
-    RandomForestClassifier(oob_score=True, random_state=0).fit(X, y).apply(X)
-    RandomForestClassifier(oob_score=True, voting="soft", random_state=0).fit(X, y)
+    # The larger table is stored as bytes, which need kernels of their own.
+    for X in (np.zeros((2, 1)), np.zeros((1000, SMALL_TABLE // 1000))):
+        for voting in ("hard", "soft"):
+            forest = RandomForestClassifier(oob_score=True, voting=voting, random_state=0)
+            forest.fit(X, np.arange(len(X)) % 2).apply(X)

@@ -19,6 +19,8 @@ from ensemble_lib.nodes import add_shares, find_values
 from ensemble_lib.tree import DecisionTreeClassifier, DecisionTreeRegressor
 from ensemble_lib.voting import count_votes
 
+SMALL_TABLE = 100_000  # cells that fit the processor's cache as they are
+
 
 class AnyLearner:
     """Members that have `fit` and `predict`. Each is fitted on a resampled copy of the rows."""
@@ -35,6 +37,10 @@ class AnyLearner:
         if isinstance(self.learner, Pipeline) and isinstance(X, pd.DataFrame):
             return self.codec.columns_.in_order(X)
         return encoded
+
+    def compact(self, table: Table) -> Table:
+        """Return the same table in the form that is quickest to ask about again and again."""
+        return table
 
     def prepare(self, table: Table, y: FloatArray, n_jobs: int | None) -> Any:
         """Do the work that all members share."""
@@ -90,6 +96,14 @@ class OurTrees(AnyLearner):
         super().__init__(learner, ensemble)
         self.learner.read_like(ensemble)
 
+    def compact(self, table: Any) -> Table:
+        """Store a table of small whole numbers as bytes, so that more of it stays in the cache."""
+        if table.size < SMALL_TABLE or np.any(table[0] % 1):
+            return table
+        with np.errstate(invalid="ignore"):  # a cell that does not fit fails the comparison
+            small = table.astype(np.uint8)
+        return small if np.array_equal(small, table) else table
+
     def prepare(self, table: Table, y: FloatArray, n_jobs: int | None) -> Any:
         """Rank the columns, once for all the trees."""
         return self.learner.prepare(table, y, n_jobs)
@@ -110,6 +124,12 @@ class OurTrees(AnyLearner):
         for i, tree in enumerate(members):
             find_values(tree.nodes_, table, rows, votes[i])
         return votes
+
+    def vote(self, member: Any, table: Table, rows: IntArray) -> FloatArray:
+        """Send the given rows down one tree."""
+        values = np.empty(len(rows))
+        find_values(member.nodes_, table, rows, values)
+        return values
 
     def totals(self, members: list[Any], table: Table, rows: IntArray, soft: bool) -> Array:
         """Add up what the rows' leaves say, with no table of votes in between."""

@@ -35,8 +35,15 @@ FEW_POOLS = 4  # up to here, a pass for each pool beats one pass for all
 DIGIT_BITS = 11  # the widest digit of the radix sort: its piles must fit the fastest cache
 
 # Helpers are pasted into the kernel that calls them. They create no arrays, so they can do
-# without Numba's reference counting (_nrt), which would take over half of the time.
-helper = njit(error_model="numpy", forceinline=True, _nrt=False)  # type: ignore[call-overload]
+# without Numba's reference counting (_nrt), which would slow every node.
+# Python never calls them, so they need no wrappers, which are slow to compile.
+helper = njit(  # type: ignore[call-overload]
+    error_model="numpy",
+    forceinline=True,
+    _nrt=False,
+    no_cpython_wrapper=True,
+    no_cfunc_wrapper=True,
+)
 
 
 class Rules(NamedTuple):

@@ -148,7 +148,7 @@ class DecisionTree(TableEstimator):
         """Grow the tree on counts[j] copies of row j, without copying any."""
         X, ranks, y, rules, twins = data
         if twins is not None:
-            counts, counts_apart = np.zeros_like(counts), counts
+            counts, counts_apart = np.zeros(len(y), np.int64), counts
             np.add.at(counts, twins, counts_apart)
         n_classes = self.n_classes
         nodes = np.zeros(2 * np.count_nonzero(counts), NODE)  # room for one leaf per row

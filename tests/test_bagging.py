@@ -13,6 +13,7 @@ from sklearn.tree import ExtraTreeClassifier
 from ensemble_lib.bagging import BaggingClassifier, BaggingRegressor
 from ensemble_lib.datasets import friedman1, load, moons, waveform
 from ensemble_lib.forest import RandomForestClassifier, RandomForestRegressor
+from ensemble_lib.members import SMALL_TABLE
 from ensemble_lib.tree import DecisionTreeClassifier, DecisionTreeRegressor
 from ensemble_lib.voting import majority_vote
 
@@ -92,6 +93,22 @@ def test_a_row_never_out_of_bag_is_nan_and_left_out_of_the_score():
     assert np.isnan(bag.oob_prediction_).tolist() == (~scored).tolist() != [False] * 60
     assert bag.oob_prediction_[scored] == approx(expected)
     assert bag.oob_score_ == approx(1 - np.mean((expected - y[scored]) ** 2) / y[scored].var())
+
+
+def test_a_constant_target_is_scored_as_perfect():
+    bag = BaggingRegressor(oob_score=True, random_state=0).fit([[1], [2], [3], [4]], [5] * 4)
+    assert bag.oob_score_ == 1
+
+
+@pytest.mark.parametrize("odd_cell", [1, 255, 256, -1, 0.5, 1e300, np.nan])
+@pytest.mark.parametrize("forest", [RandomForestClassifier, RandomForestRegressor])
+def test_a_table_that_may_fit_in_bytes_gets_the_same_answers(forest, odd_cell):
+    X = np.random.default_rng(0).integers(3, size=(SMALL_TABLE // 4, 4)).astype(float)
+    X[1::7, 0] = odd_cell
+    y = X[:, 1] + 3 * (X[:, 0] == 0)
+    fitted = forest(40, max_features=None, oob_score=True, random_state=0).fit(X, y)
+    assert np.array_equal(fitted.predict(X), y)
+    assert fitted.oob_score_ == 1
 
 
 def test_out_of_bag_accuracy_counts_only_rows_with_a_vote():
