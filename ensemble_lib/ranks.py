@@ -44,7 +44,8 @@ def rank_columns(X: FloatArray, n_jobs: int | None = None) -> Ranks:
 def rank_group(columns: FloatArray, layout: IntArray) -> IntArray:
     """Return the ranks in a few columns, and note the highest and the empty cells' in `layout`."""
     columns, ranks = columns.copy(), np.empty(columns.shape, np.uint32)
-    np.fmin(columns, np.inf, out=columns)  # X has no infinity, and it sorts faster than NaN
+    # NaN becomes infinity, which sorts far faster and which X itself never holds.
+    np.fmin(columns, np.inf, out=columns)
     if not search(columns, np.sort(columns[:, ::GLANCE]), ranks, layout):
         search(columns, np.sort(columns), ranks, layout)
     return ranks

@@ -5,7 +5,7 @@ labels, and the cut that leaves the least variance is the one that maximises
 
     |sum of the targets on the left|² / n_left + |sum on the right|² / n_right.
 
-Read from the bottom up. `set_up_and_grow` only makes room. `grow` visits the nodes:
+Read from the bottom up. `set_up_and_grow` makes room, and `grow` visits the nodes:
 `gather_*` sums a node's targets, `best_split` tries the features, and `partition` deals
 the rows to the children. The search of lesson 05 is `sweep`, which moves the rows across
 the cut one at a time, and `best_cut`, which scores each stop. Only the rows' order matters,
