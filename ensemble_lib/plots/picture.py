@@ -22,7 +22,9 @@ COLOURS = (BLUE, RED, GREEN, ORANGE, PURPLE, SKY)
 # Series also differ in dashes or markers, so that colour is never the only clue.
 DASHES = ("-", "--", "-.", ":", (0, (5, 1, 1, 1, 1, 1)), (0, (8, 2)))
 MARKERS = ("o", "^", "s", "D", "v", "P")
-WIDTH, HEIGHT, DPI = 7.2, 3.7, 100
+WIDTH, HEIGHT = 7.2, 3.7  # inches
+# Drawn twice as fine as it is shown, a figure stays sharp on a phone and on a lecture hall's wall.
+SHOWN_DPI, DRAWN_DPI = 100, 200
 
 matplotlib.style.use(
     {
@@ -58,21 +60,25 @@ class Picture:
         """The panels, in reading order."""
         return self.figure.axes
 
+    @property
+    def width(self) -> int:
+        """How wide to show it, in a page's pixels."""
+        return round(self.figure.get_figwidth() * SHOWN_DPI)
+
     def png(self) -> bytes:
         """Render the figure, on white so that it also reads in a dark theme."""
         file = BytesIO()
-        self.figure.savefig(file, format="png", dpi=DPI, metadata={"Software": None})
+        self.figure.savefig(file, format="png", dpi=DRAWN_DPI, metadata={"Software": None})
         return file.getvalue()
 
     def bundle(self, png: bytes) -> tuple[dict[str, Any], dict[str, Any]]:
         """Wrap a rendering as the data and metadata of a notebook output."""
         data = {"image/png": b64encode(png).decode()}
         if self.key:
-            image = (
-                f'<img src="data:image/png;base64,{data["image/png"]}" alt="{escape(self.alt)}">'
-            )
+            address = f"data:image/png;base64,{data['image/png']}"
+            image = f'<img src="{address}" alt="{escape(self.alt)}" width="{self.width}">'
             data["text/html"] = f"{image}<p>{'<br>'.join(map(escape, self.key))}</p>"
-        return data, {"image/png": {"alt": self.alt}}
+        return data, {"image/png": {"alt": self.alt, "width": self.width}}
 
     def _repr_mimebundle_(self, **_: object) -> tuple[dict[str, Any], dict[str, Any]]:
         return self.bundle(self.png())

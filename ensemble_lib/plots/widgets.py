@@ -1,5 +1,6 @@
 """Sliders and progress bars, which leave a saved notebook fit to read without a kernel."""
 
+import sys
 import traceback
 from collections.abc import Callable, Collection, Iterator, Sequence
 from html import escape
@@ -45,9 +46,8 @@ class Slider:
         self.controls = {name: _control(name, choices[name], self.start[name]) for name in choices}
         self.picture = draw(**self.start)
         self.still = self.picture.png()
-        self.image = ipywidgets.Image(
-            value=self.still, layout={"max_width": "100%", "align_self": "flex-start"}
-        )
+        layout = {"max_width": "100%", "align_self": "flex-start"}
+        self.image = ipywidgets.Image(value=self.still, width=self.picture.width, layout=layout)
         self.box = ipywidgets.VBox([*self.controls.values(), self.image])
         self.box.add_class("course-slider")
         for control in self.controls.values():
@@ -65,6 +65,8 @@ class Slider:
     def _ipython_display_(self) -> None:
         view = {"version_major": 2, "version_minor": 0, "model_id": self.box.model_id}
         display({WIDGET_VIEW: view}, raw=True)
+        if "google.colab" in sys.modules:
+            return  # the caption's rules are JupyterLab's, so Colab would show the picture twice
         still, metadata = self.picture.bundle(self.still)
         display(still | {"text/plain": repr(self)}, metadata=metadata, raw=True)
         display({"text/html": CAPTION}, raw=True)

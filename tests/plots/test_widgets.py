@@ -1,8 +1,13 @@
 """What sliders and progress bars send to a notebook. tests/journeys sees them in a browser."""
 
+import sys
+from base64 import b64decode
+from io import BytesIO
+
 import pytest
 from IPython.core.interactiveshell import InteractiveShell
 from IPython.utils.capture import capture_output
+from matplotlib.image import imread
 
 from ensemble_lib.plots import charts
 from ensemble_lib.plots.widgets import WIDGET_VIEW, progress, slider
@@ -27,6 +32,20 @@ def test_a_slider_is_followed_by_a_still_with_alt_text_and_by_how_to_wake_it(out
     assert still.data["text/plain"] == "<Slider: top>"
     assert "from 0 to 2" in still.metadata["image/png"]["alt"]
     assert "To wake its slider" in caption.data["text/html"]
+
+
+def test_the_still_and_the_widget_are_drawn_twice_as_fine_as_they_are_shown(outputs):
+    widget = slider(ramp, top=[1, 2, 4])
+    widget._ipython_display_()
+    still = outputs()[1]
+    assert still.metadata["image/png"]["width"] == int(widget.image.width) == 720
+    assert imread(BytesIO(b64decode(still.data["image/png"]))).shape[1] == 1440
+
+
+def test_colab_gets_the_widget_alone(outputs, monkeypatch):
+    monkeypatch.setitem(sys.modules, "google.colab", sys)
+    slider(ramp, top=[1, 2, 4])._ipython_display_()
+    assert [list(output.data) for output in outputs()] == [[WIDGET_VIEW]]
 
 
 def test_a_slider_can_be_drawn_ahead_of_time():
