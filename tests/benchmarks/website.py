@@ -1,19 +1,24 @@
 """Measure the website, and try all of it in Chromium.
 
 python -m tests.benchmarks.website host/course           build it if need be, and measure
-python -m tests.benchmarks.website host/course pages     audit every page and slider
-python -m tests.benchmarks.website host/course sets      solve every set
+python -m tests.benchmarks.website host/course pages     audit every page
+python -m tests.benchmarks.website host/course sliders   compare every frame with the notebook's
+python -m tests.benchmarks.website host/course sets      solve and grade every set, and get it wrong
 """
 
-import json
+import ast
+import inspect
 import sys
 import time
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from textwrap import dedent
 
 from ensemble_lib import cli
+from ensemble_lib.course.materials import MATERIALS
 from ensemble_lib.teaching.sets import course_sets
-from tests.teaching.site.visiting import NOTEBOOK, PHONE, Exercises, Visit, expect, fetch_axe
+from tests.teaching.site.sliders import in_the_notebook, on_the_page
+from tests.teaching.site.visiting import NOTEBOOK, PHONE, Exercises, Visit, fetch_axe, marks_for
 
 
 def lessons_of(site):
@@ -47,41 +52,63 @@ def pages(site):
     with Visit(site).browser() as visit:
         for name in visit.pages():
             yield from visit.audit(name, axe)
-            for slider in visit.page.locator("figure.slider").all():
-                yield from (f"{name}: {fault}" for fault in slider_faults(site / name, slider))
         print(f"{len(visit.pages())} pages")
 
 
-def slider_faults(page, slider):
-    """The first position must be the notebook's saved picture, and the last must be reachable."""
-    image = slider.locator("img")
-    still = page.parent / image.get_attribute("src")
-    alts, start = json.loads(still.with_name("alts.json").read_bytes()), 0
-    for control in json.loads(still.with_name("controls.json").read_bytes()):
-        start = start * len(control["labels"]) + control["start"]
-    if still.with_name(f"{start}.png").read_bytes() != still.read_bytes():
-        yield "a slider's first frame is not the notebook's picture"
-    for control in slider.get_by_role("slider").all():
-        control.press("End")
-    expect(image).to_have_attribute("alt", alts[-1], timeout=30_000)
+def sliders(site):
+    for lesson in lessons_of(site):
+        expected = in_the_notebook(MATERIALS / "notebooks" / f"{lesson}.ipynb")
+        with Visit(site).browser() as visit:
+            for name in (f"notebooks/{lesson}.html", f"notebooks/{lesson}.slides.html"):
+                if on_the_page(visit.open(name)) != expected:
+                    yield f"{name}: a slider does not show what the notebook's does"
+        print(lesson, "frames:", *map(len, expected))
 
 
 def sets(site):
     """In order and in one profile, since a set may fetch the answers saved in earlier ones."""
-    with Visit(site).browser() as visit:
-        for name, each in course_sets().items():
-            if not (site / "lite" / "files" / each.notebook.name).exists():
-                continue
-            exercises = Exercises(visit.open(f"lite/notebooks/index.html?path={name}.ipynb"))
+    offered = [
+        s for s in course_sets().values() if (site / "lite/files" / s.notebook.name).exists()
+    ]
+    with Visit(site).browser() as visit, TemporaryDirectory() as folder:
+        for each in offered:
+            exercises = Exercises(visit.open(f"lite/notebooks/index.html?path={each.name}.ipynb"))
             exercises.answer_as_in(each.notebook)
             printed, points = exercises.run_all(), sum(each.outline.tasks.values())
-            exercises.wait_until_saved()
             is_sound = not any(word in printed for word in ("traceback", "will run once"))
-            if is_sound and f"Total: {points} of {points} points" in printed:
-                print(name, "passes", *(s for s in printed.splitlines() if "your forest" in s))
-            else:
-                yield f"{name}:\n{printed}"
+            if not (is_sound and f"Total: {points} of {points} points" in printed):
+                yield f"{each.name}:\n{printed}"
+            exercises.download(Path(folder, "kim"))
+            mistakes = list(plain_mistakes(each))
+            for code, hint in mistakes:
+                if "".join(hint.split()) not in "".join((said := exercises.run(code)).split()):
+                    yield f"{each.name}: no hint for\n{code}\n{said}"
+            print(each.name, f"passes; {len(mistakes)} mistakes tried;", end=" ")
+            print(printed.count("as far as this cell"), "cells need the full library")
+        for row in marks_for(Path(folder, "kim"), Path(folder, "marks")):
+            print("graded:", *row.values())
+            if row["score"] != row["max_score"]:
+                yield f"the grader disagrees with `check`: {row}"
         yield from visit.faults
+
+
+def plain_mistakes(exercises):
+    """Yield the code that checks each known mistake which needs only NumPy, and its hint."""
+    for task in exercises.tasks:
+        for _, hint, function in task.mistakes:
+            used = inspect.getclosurevars(function)
+            if function.__name__ == task.name or used.nonlocals:
+                continue  # a repair task's starting point, or made by a helper
+            (definition,) = ast.parse(dedent(inspect.getsource(function))).body
+            names = {
+                node.id
+                for part in definition.body
+                for node in ast.walk(part)
+                if isinstance(node, ast.Name)
+            }
+            if names & function.__globals__.keys() <= {"np"}:
+                definition.name, definition.decorator_list = task.name, []
+                yield f"{ast.unparse(definition)}\ncheck({task.name})", hint
 
 
 def main(folder, job="measure"):
@@ -92,7 +119,7 @@ def main(folder, job="measure"):
         size = sum(path.stat().st_size for path in site.rglob("*") if path.is_file())
         print(f"build: {time.perf_counter() - start:.0f} s, {size / 1e6:.0f} MB")
     n_faults = 0
-    for fault in {"measure": measure, "pages": pages, "sets": sets}[job](site):
+    for fault in {"measure": measure, "pages": pages, "sliders": sliders, "sets": sets}[job](site):
         print(fault)
         n_faults += 1
     return n_faults > 0

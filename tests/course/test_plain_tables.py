@@ -12,7 +12,9 @@ def test_it_agrees_with_load(name):
     features, target = load(name)
     features = features.dropna()
     X, y = complete_rows(name)
-    for ours, theirs in zip([*X.T, y], [*dict(features).values(), target[features.index]], strict=True):
+    for ours, theirs in zip(
+        [*X.T, y], [*dict(features).values(), target[features.index]], strict=True
+    ):
         np.testing.assert_equal(ours.astype(theirs.to_numpy().dtype), theirs.to_numpy())
 
 

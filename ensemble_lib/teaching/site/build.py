@@ -18,6 +18,13 @@ from ensemble_lib.teaching.site.programs import fetch_from_npm, run_module
 from ensemble_lib.teaching.site.sources import write_sources
 from ensemble_lib.teaching.site.templating import STATIC, write
 
+FONT = ("LICENSE", "wght*.css", "files/*-wght-*")
+BORROWED = {  # from npm's packages; borrowed.css brings them in
+    "@fontsource-variable/inconsolata": FONT,
+    "@fontsource-variable/inter": FONT,
+    "katex": ("LICENSE", "dist/katex.min.css", "dist/fonts/*.woff2"),
+}
+
 
 def build_site(
     folder: Path, numbers: list[int] | None, chosen: list[ExerciseSet], with_solutions: bool
@@ -34,7 +41,7 @@ def build_site(
         solved = course_sets() | {each.name: each for each in chosen if each.is_own}
         worked = [solved[s.name].notebook for s in sets if with_solutions and s.name in solved]
 
-        yield "Fetching KaTeX and Pyodide."
+        yield "Fetching the fonts, KaTeX and Pyodide."
         node_modules, wheel = fetch_from_npm(work), build_wheel(hand_out, work, site)
         for notebook in [*lessons, *(each for each in sets if not each.has_tasks)]:
             offer(notebook, wheel)
@@ -44,7 +51,7 @@ def build_site(
 
         yield "Writing the pages and the slides."
         write_sources(hand_out, worked, work / "source", site)
-        run_sphinx(work / "source", node_modules / "katex" / "dist", site)
+        run_sphinx(work / "source", node_modules, site)
         finish(site, lessons, sets, node_modules)
 
         yield "Building JupyterLite."
@@ -64,11 +71,12 @@ def draw_sliders(lessons: list[Notebook], site: Path) -> None:
         list(pool.map(draw, lessons))
 
 
-def run_sphinx(source: Path, katex: Path, site: Path) -> None:
-    """Build the Markdown in `source`, with the course's styles and KaTeX's."""
+def run_sphinx(source: Path, node_modules: Path, site: Path) -> None:
+    """Build the Markdown in `source`, with the course's styles and those that it borrows."""
     shutil.copyfile(Path(__file__).with_name("sphinx_settings.py"), source / "conf.py")
     shutil.copytree(STATIC, source / "_static")
-    shutil.copytree(katex / "fonts", source / "_static" / "katex" / "fonts")
-    for path in (katex / "katex.min.css", katex.parent / "LICENSE"):
-        shutil.copyfile(path, source / "_static" / "katex" / path.name)
+    for package, patterns in BORROWED.items():
+        for path in (p for each in patterns for p in (node_modules / package).glob(each)):
+            below = path.relative_to(node_modules / package)
+            write(source / "_static" / Path(package).name / below, path.read_bytes())
     run_module("sphinx", "--quiet", "--doctree-dir", "../doctrees", ".", site, folder=source)

@@ -1,6 +1,5 @@
-"""Finish the pages that Sphinx wrote: set their formulas, and point their links."""
+"""Finish the pages that Sphinx wrote: point their links, typeset them, and add their slides."""
 
-import json
 import posixpath
 from copy import copy
 from pathlib import Path
@@ -10,15 +9,9 @@ from bs4 import BeautifulSoup, Tag
 from docutils.nodes import make_id
 
 from ensemble_lib.teaching.site.contents import Notebook
-from ensemble_lib.teaching.site.programs import run
 from ensemble_lib.teaching.site.slides import slides_of
 from ensemble_lib.teaching.site.templating import write
-
-KATEX = """
-const formulas = JSON.parse(require("fs").readFileSync(0, "utf8"));
-const set = ([tex, displayMode]) => require("katex").renderToString(tex, {displayMode});
-console.log(JSON.stringify(formulas.map(set)));
-"""
+from ensemble_lib.teaching.site.typesetting import mark_up, set_formulas
 
 
 def finish(site: Path, lessons: list[Notebook], sets: list[Notebook], node_modules: Path) -> None:
@@ -34,8 +27,8 @@ def finish(site: Path, lessons: list[Notebook], sets: list[Notebook], node_modul
     } | {f"exercises/{each.path.name}": each.address for each in sets}
     for name, page in pages.items():
         _point_links(page, posixpath.dirname(name), targets)
-        _mark_up(page)
-    _set_formulas([tag for page in pages.values() for tag in page.select(".math")], node_modules)
+        mark_up(page)
+    set_formulas([tag for page in pages.values() for tag in page.select(".math")], node_modules)
     _show_first_slider(pages)
     for name, page in pages.items():
         write(site / name, str(page))
@@ -61,30 +54,14 @@ def _point_links(page: Tag, folder: str, targets: dict[str, str]) -> None:
             link.unwrap()
 
 
-def _mark_up(page: Tag) -> None:
-    for label in page.select("p > strong:first-child"):
-        if label.text == "Predict." and label.parent:
-            label.parent["class"] = "predict"
-    for caption in page.select("p.caption[role=heading]"):
-        caption["aria-level"] = "2"  # which Sphinx leaves out
-    for wide in page.select("article pre, .table-wrapper, div.math"):
-        wide["tabindex"] = "0"  # so that a keyboard can scroll it
-
-
-def _set_formulas(formulas: list[Tag], node_modules: Path) -> None:
-    asked = [(tag.text.strip()[2:-2], tag.name == "div") for tag in formulas]  # less \( and \)
-    answers = run("node", "-e", KATEX, folder=node_modules.parent, given=json.dumps(asked))
-    for tag, html in zip(formulas, json.loads(answers), strict=True):
-        tag.clear()
-        tag.append(BeautifulSoup(html, "html.parser"))
-
-
 def _show_first_slider(pages: dict[str, BeautifulSoup]) -> None:
     """Put the first slider of the lessons on the home page."""
-    sliders = [tag for page in pages.values() for tag in page.select("figure.slider")]
+    sliders = [(name, tag) for name in pages for tag in pages[name].select("figure.slider")]
     for place in pages["index.html"].select(".taster") if sliders else []:
-        slider = copy(sliders[0])
+        name, slider = sliders[0][0], copy(sliders[0][1])
+        link = place.select("a")[0]
+        link["href"], link.string = name, pages[name].select("h1")[0].text.removesuffix("¶")
         for image in slider.select("img"):
             image["src"] = f"notebooks/{image['src']}"
-        place.append(slider)
+        place.insert(0, slider)
         del place["hidden"]

@@ -7,17 +7,15 @@ from hashlib import sha256
 from pathlib import Path
 from typing import Any
 
-import nbformat
-
 from ensemble_lib.teaching.site.contents import Notebook
+from ensemble_lib.teaching.site.exercises import for_the_browser
 from ensemble_lib.teaching.site.programs import run_module
-from ensemble_lib.teaching.site.templating import render, write
+from ensemble_lib.teaching.site.templating import write
 
 RUNTIME = ("pyodide.mjs", "pyodide.asm.mjs", "pyodide.asm.wasm", "python_stdlib.zip")
 NEEDED = ("ipython", "jedi", "micropip", "numpy")
 NUMPY = "2.6.0"  # PyPI has no wheel for browsers of the version that Pyodide lists
 COMM = "comm==0.2.3"  # which the kernel needs, and Pyodide does not list
-KERNEL = {"name": "python", "display_name": "Python (Pyodide)", "language": "python"}
 CONFIGURATION = {
     "appName": "Exercises",
     "exposeAppInBrowser": True,
@@ -41,7 +39,7 @@ def build_lite(sets: list[Notebook], wheel: Path, node_modules: Path, site: Path
     _gather_pyodide(node_modules / "pyodide", wheel, work / "static" / "pyodide")
     _download([COMM], work / "pypi")
     for each in sets:
-        write(work / "files" / each.path.name, _for_the_browser(each.path))
+        write(work / "files" / each.path.name, for_the_browser(each.path))
     write(work / "jupyter-lite.json", json.dumps({"jupyter-config-data": CONFIGURATION}))
     write(work / "overrides.json", json.dumps(SETTINGS))
     options = ["--apps=notebooks", "--apps=tree", "--no-sourcemaps", "--no-unused-shared-packages"]
@@ -49,13 +47,6 @@ def build_lite(sets: list[Notebook], wheel: Path, node_modules: Path, site: Path
     # Until a page names its icon, browsers ask for one at the top of the host.
     for page in site.glob("lite/**/index.html"):
         write(page, page.read_bytes().replace(b"<head>", b'<head><link rel="icon" href="data:,">'))
-
-
-def _for_the_browser(path: Path) -> str:
-    notebook = nbformat.read(path, as_version=4)
-    notebook.metadata["kernelspec"] = KERNEL
-    notebook.cells.insert(1, nbformat.v4.new_markdown_cell(render("in_browser.md"), id="browser"))
-    return nbformat.writes(notebook)
 
 
 def _gather_pyodide(package: Path, wheel: Path, folder: Path) -> None:

@@ -57,29 +57,27 @@ def _outputs(cell: Cell, folder: Path) -> Iterator[str]:
     for number, output in enumerate(cell.saved.get("outputs", [])):
         data = {kind: "".join(text) for kind, text in output.get("data", {}).items()}
         if "image/png" in data:
-            alt = output["metadata"].get("image/png", {}).get("alt", data.get("text/plain", ""))
             is_slider = shows_slider(cell) and data["text/plain"].startswith("<Slider")
-            yield raw(_figure(b64decode(data["image/png"]), alt, folder, number, is_slider))
+            yield raw(_figure(data, output["metadata"], folder / f"output-{number}.png", is_slider))
             if is_slider:
                 return  # what follows is a caption on how to wake it
         elif "text/markdown" in data:
             yield data["text/markdown"]
         elif "text/html" in data:
             yield raw(f'<div class="table-wrapper output">{data["text/html"]}</div>')
-        elif text := "".join(output.get("text", data.get("text/plain", ""))):
-            yield raw(render("printed.html", text=text.rstrip()))
+        elif text := "".join(output.get("text", data.get("text/plain", ""))).rstrip():
+            yield raw(render("printed.html", lines=text.splitlines()))
 
 
-def _figure(png: bytes, alt: str, folder: Path, number: int, is_slider: bool) -> str:
-    write(folder / f"output-{number}.png", png)
-    controls: list[Any] = json.loads((folder / "controls.json").read_bytes()) if is_slider else []
+def _figure(data: dict[str, str], metadata: Any, path: Path, is_slider: bool) -> str:
+    png, notes = b64decode(data["image/png"]), metadata.get("image/png", {})
+    write(path, png)
     width, height = unpack(">II", png[16:24])  # from the PNG's header, so that the page never jumps
-    address = f"{folder.parent.name}/{folder.name}"
+    shown = notes.get("width", width)
     return render(
         "figure.html",
-        folder=address,
-        number=number,
-        alt=alt,
-        size=(width, height),
-        controls=controls,
+        address="/".join(path.parts[-3:]),
+        alt=notes.get("alt", data.get("text/plain", "")),
+        size=(shown, round(height * shown / width)),
+        controls=json.loads(path.with_name("controls.json").read_bytes()) if is_slider else [],
     )

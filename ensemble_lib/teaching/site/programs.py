@@ -7,7 +7,12 @@ from pathlib import Path
 
 from jupyterlite_pyodide_kernel.constants import PYODIDE_VERSION
 
-NPM_PACKAGES = ("katex@0.19.9", f"pyodide@{PYODIDE_VERSION}")
+NPM_PACKAGES = (
+    "@fontsource-variable/inconsolata@5.3.0",
+    "@fontsource-variable/inter@6.0.3",
+    "katex@0.19.9",
+    f"pyodide@{PYODIDE_VERSION}",
+)
 
 
 def run(*command: str | Path, folder: Path, given: str = "") -> str:
@@ -26,7 +31,7 @@ def run_module(module: str, *arguments: str | Path, folder: Path) -> None:
 
 
 def fetch_from_npm(folder: Path) -> Path:
-    """Install KaTeX and Pyodide below a folder, and return the folder that holds them."""
+    """Install the fonts, KaTeX and Pyodide below a folder, and return where they are."""
     run(
         "npm",
         "install",

@@ -17,7 +17,7 @@ html_theme = "furo"
 html_math_renderer = "left_for_katex"
 html_static_path = ["_static"]
 html_favicon = "_static/icon.svg"
-html_css_files = ["katex/katex.min.css", "course.css"]
+html_css_files = ["borrowed.css", "course.css"]
 html_js_files = [(f"{name}.js", {"defer": "defer"}) for name in ("sliders", "predictions", "colab")]
 html_copy_source = html_show_copyright = html_use_index = False
 pygments_style, pygments_dark_style = "a11y-high-contrast-light", "github-dark"
@@ -28,6 +28,10 @@ html_theme_options = {
         "color-brand-visited": blue,
         "color-foreground-muted": grey,
         "color-code-background": code,
+        "font-stack": "var(--text-font)",
+        "font-stack--headings": "var(--text-font)",
+        "font-stack--monospace": "var(--code-font)",
+        "code-font-size": "0.875rem",
     }
     for theme, blue, grey, code in [
         ("light", "#00649c", "#5a5f68", "#f6f8fa"),

@@ -1,6 +1,8 @@
 """The parts of the site that need no browser, and nothing from its extra."""
 
 import json
+import re
+import shutil
 
 import nbformat
 import pytest
@@ -8,9 +10,11 @@ from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook, new_outp
 
 from ensemble_lib.cli import main
 from ensemble_lib.course.materials import MATERIALS
+from ensemble_lib.course.notebook_code import code_in, read_cells
 from ensemble_lib.teaching.sets import course_sets
 from ensemble_lib.teaching.site import commands, frames
 from ensemble_lib.teaching.site.contents import lessons_in, sets_in
+from ensemble_lib.teaching.site.exercises import for_the_browser
 from ensemble_lib.teaching.site.pages import fenced, notebook_page
 
 SLIDER = """\
@@ -84,3 +88,26 @@ def test_what_a_build_lacks_is_named(tmp_path, monkeypatch, capsys, lack, advice
         monkeypatch.setattr(commands, finder, lambda _, finder=finder: finder != lack)
     assert main(["site", str(tmp_path)]) == 1
     assert advice in capsys.readouterr().err
+
+
+def folded_results(notebook):
+    cells = read_cells(for_the_browser(notebook).encode())
+    return [cell.source for cell in cells if "needs the full library" in cell.source]
+
+
+@pytest.mark.parametrize("name", course_sets())
+def test_each_experiment_that_a_browser_cannot_run_is_followed_by_its_result(name):
+    notebook = MATERIALS / "exercises" / f"{name}.ipynb"
+    code = code_in(read_cells(notebook.read_bytes()))
+    cannot_run = [
+        text
+        for text in code
+        if re.search(r"from (?!ensemble_lib.(course|voting))(ens|skl|sci|pan)", text)
+    ]
+    assert len(folded_results(notebook)) == len(cannot_run)
+
+
+def test_such_a_result_is_the_worked_sets_and_an_own_set_gives_none_away(tmp_path):
+    notebook = MATERIALS / "exercises" / "06_bagging.ipynb"
+    assert "committees of 51: 22.6% wrong" in folded_results(notebook)[0]
+    assert folded_results(shutil.copyfile(notebook, tmp_path / "hw1.ipynb")) == []

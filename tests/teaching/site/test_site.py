@@ -1,7 +1,6 @@
 """A site of one lesson and its set, in a real browser. tests/benchmarks/website.py tries all."""
 
-import csv
-import json
+import re
 import shutil
 from importlib.util import find_spec
 from zipfile import ZipFile
@@ -10,10 +9,11 @@ import pytest
 
 from ensemble_lib.cli import main
 from ensemble_lib.course.materials import MATERIALS, SOLUTIONS
-from ensemble_lib.course.notebook_code import code_in, read_cells
+from ensemble_lib.course.notebook_code import read_cells
 from ensemble_lib.teaching.site.commands import EXTRA
 from ensemble_lib.voting import vote_error
-from tests.teaching.site.visiting import CHROMIUM, Exercises, Visit, expect, fetch_axe
+from tests.teaching.site.sliders import in_the_notebook, on_the_page
+from tests.teaching.site.visiting import CHROMIUM, Exercises, Visit, expect, fetch_axe, marks_for
 
 pytestmark = [
     pytest.mark.slow,
@@ -108,16 +108,20 @@ def test_everything_shows_without_javascript(site):
         expect(page.locator("div.math .katex").first).to_be_visible()
 
 
-def test_a_slider_on_a_slide_shows_what_the_notebook_draws(visit):
-    code, names = "\n".join(code_in(read_cells(SOURCE.read_bytes()))), {}
-    exec(code.partition("slider(exponential_cover")[0], names)
-    page, picture = visit.open(SLIDES), names["exponential_cover"](lam=1.5)
+def test_every_frame_of_a_slider_is_the_notebooks(visit):
+    (expected,) = in_the_notebook(SOURCE)
+    assert len(set(expected.values())) == len(expected) > 10
+    assert on_the_page(visit.open(LESSON)) == [expected]
+    assert on_the_page(visit.open(SLIDES)) == [expected]
+
+
+def test_the_keys_turn_the_slides_and_move_a_slider(visit):
+    page = visit.open(SLIDES)
     page.keyboard.press("ArrowRight")
     expect(page.locator("#slide-2")).to_be_in_viewport(ratio=0.9)
     page.get_by_role("slider").press("End")
     image = page.locator("figure.slider img")
-    expect(image).to_have_attribute("alt", picture.alt, timeout=30_000)
-    assert page.request.get(image.get_attribute("src")).body() == picture.png()
+    expect(image).to_have_attribute("alt", re.compile("λ = 1.5"), timeout=30_000)
 
 
 def test_the_copy_for_colab_installs_the_wheel_of_this_site(visit, site):
@@ -148,14 +152,10 @@ def test_a_set_is_solved_kept_and_graded(visit, tmp_path):
     exercises.wait()
     printed = exercises.run_all()
     assert "Total: 10 of 10 points" in printed
-    assert "as far as this cell can go in a browser. It needs pandas" in printed
     assert f"{vote_error(50, 0.33):.5f}" in printed  # which the browser works out with no SciPy
+    assert "the winner is wrong on 17% of the audition" in printed  # a real table, with no pandas
+    assert "It needs pandas" in exercises.run("from ensemble_lib.datasets import load")
 
-    exercises.wait_until_saved()
-    with page.expect_download() as download:
-        exercises.command("docmanager:download")
-    download.value.save_as(handed_in := tmp_path / download.value.suggested_filename)
-    assert main(["grade", str(handed_in), "--out", str(tmp_path / "marks"), "--unconfined"]) == 0
-    with (tmp_path / "marks" / "grades.csv").open(encoding="utf-8-sig") as file:
-        (row,) = csv.DictReader(file)
-    assert float(row["score"]) == 10, json.dumps(row)
+    exercises.download(tmp_path / "kim")
+    (row,) = marks_for(tmp_path / "kim", tmp_path / "marks")
+    assert float(row["score"]) == 10, row

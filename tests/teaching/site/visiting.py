@@ -1,5 +1,6 @@
 """Visit a built site in Chromium. It is served below a sub-path, and no other host answers."""
 
+import csv
 import json
 import shutil
 import subprocess
@@ -12,6 +13,7 @@ from urllib.parse import unquote, urlsplit
 
 import pytest
 
+from ensemble_lib.cli import main
 from ensemble_lib.course.notebook_code import read_cells
 from ensemble_lib.teaching.worked import function_in, tags
 
@@ -89,6 +91,7 @@ class Visit:
             page.set_viewport_size(size)
             if page.evaluate(WIDTH) > size["width"]:
                 self.faults.append(f"wider than {size['width']} pixels")
+            self.faults += [f"{theme}: cut off: {text}" for text in page.evaluate(CUT_OFF)]
             self.faults += [f"{theme}: {finding}" for finding in page.evaluate(SERIOUS_FINDINGS)]
         return [f"{name}: {fault}" for fault in self.faults]
 
@@ -103,6 +106,8 @@ class Visit:
 
 
 WIDTH = "Math.max(...[...document.querySelectorAll('html, .content')].map(tag => tag.scrollWidth))"
+CUT_OFF = """[...document.querySelectorAll("pre, div.math")]
+  .filter(tag => tag.scrollWidth > tag.clientWidth + 2).map(tag => tag.textContent.slice(0, 60))"""
 RAW_FORMULAS = r"""() => {
   const copy = document.body.cloneNode(true);
   copy.querySelectorAll(".katex, pre, code, script").forEach(tag => tag.remove());
@@ -152,5 +157,28 @@ class Exercises:
         outputs = [out for cell in self.cells() for out in cell.saved.get("outputs", [])]
         return "".join("".join(out.get("text") or json.dumps(out)) for out in outputs)
 
+    def run(self, code):
+        """Run code in the kernel, leaving no cell behind, and return what it prints."""
+        script = f"""async code => {{
+          const run = {NOTEBOOK}.sessionContext.session.kernel.requestExecute({{code}});
+          let printed = "";
+          run.onIOPub = ({{content}}) => (printed += content.text ?? content.evalue ?? "");
+          await run.done;
+          return printed;
+        }}"""
+        return self.page.evaluate(script, code)
+
     def wait_until_saved(self):
         self.page.wait_for_function(f"!{NOTEBOOK}.model.dirty")
+
+    def download(self, folder):
+        self.wait_until_saved()
+        with self.page.expect_download() as download:
+            self.command("docmanager:download")
+        download.value.save_as(folder / download.value.suggested_filename)
+
+
+def marks_for(handed_in, out):
+    assert main(["grade", str(handed_in), "--out", str(out), "--unconfined"]) == 0
+    with (out / "grades.csv").open(encoding="utf-8-sig") as file:
+        return list(csv.DictReader(file))

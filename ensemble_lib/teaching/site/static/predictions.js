@@ -34,8 +34,10 @@ for (const question of document.querySelectorAll(".predict")) {
 
   const form = Object.assign(document.createElement("form"), { innerHTML: PREDICTION_FORM });
   const result = document.createElement("div");
+  const box = Object.assign(document.createElement("div"), { className: "prediction" });
   form.className = "guess";
-  following[start].before(form, result);
+  question.before(box, result);
+  box.append(question, ...following.slice(0, start), form);
   result.append(...following.slice(start));
 
   const key = `guess ${location.pathname} ${question.textContent}`;
