@@ -13,6 +13,7 @@ from ensemble_lib.teaching.site import frames
 from ensemble_lib.teaching.site.contents import Notebook, lessons_in, sets_in
 from ensemble_lib.teaching.site.downloads import build_wheel, offer
 from ensemble_lib.teaching.site.finishing import finish
+from ensemble_lib.teaching.site.links import Links
 from ensemble_lib.teaching.site.lite import build_lite
 from ensemble_lib.teaching.site.programs import fetch_from_npm, run_module
 from ensemble_lib.teaching.site.sources import write_sources
@@ -43,8 +44,6 @@ def build_site(
 
         yield "Fetching the fonts, KaTeX and Pyodide."
         node_modules, wheel = fetch_from_npm(work), build_wheel(hand_out, work, site)
-        for notebook in [*lessons, *(each for each in sets if not each.has_tasks)]:
-            offer(notebook, wheel)
 
         yield "Running the lessons, to draw their sliders."
         draw_sliders(lessons, site)
@@ -52,7 +51,10 @@ def build_site(
         yield "Writing the pages and the slides."
         write_sources(hand_out, worked, work / "source", site)
         run_sphinx(work / "source", node_modules, site)
-        finish(site, lessons, sets, node_modules)
+        links = Links(site, sets)
+        finish(site, lessons, links, node_modules)
+        for notebook in [*lessons, *(each for each in sets if not each.has_tasks)]:
+            offer(notebook, wheel, links)
 
         yield "Building JupyterLite."
         build_lite([each for each in sets if each.has_tasks], wheel, node_modules, site)

@@ -7,7 +7,7 @@ from urllib.parse import quote
 
 from ensemble_lib.course.notebook_code import code_in, read_cells
 
-PART = re.compile(r"\| \*\*(.+?)\*\* \|")
+PART = re.compile(r"\| \*\*(.+?)\*\*")
 ROW = re.compile(r"\| \[.+?\]\((\w+)\.ipynb\)[^|]*\| (.+?) \| (.+?) \|")
 
 

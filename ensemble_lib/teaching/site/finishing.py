@@ -3,30 +3,21 @@
 import posixpath
 from copy import copy
 from pathlib import Path
-from urllib.parse import unquote, urlsplit
 
 from bs4 import BeautifulSoup, Tag
-from docutils.nodes import make_id
 
 from ensemble_lib.teaching.site.contents import Notebook
+from ensemble_lib.teaching.site.links import Links
 from ensemble_lib.teaching.site.slides import slides_of
 from ensemble_lib.teaching.site.templating import write
 from ensemble_lib.teaching.site.typesetting import mark_up, set_formulas
 
 
-def finish(site: Path, lessons: list[Notebook], sets: list[Notebook], node_modules: Path) -> None:
+def finish(site: Path, lessons: list[Notebook], links: Links, node_modules: Path) -> None:
     """Rewrite every page, and make each lesson's slides from its page."""
-    pages = {
-        path.relative_to(site).as_posix(): BeautifulSoup(path.read_bytes(), "html.parser")
-        for path in sorted(site.rglob("*.html"))
-    }
-    targets = {
-        f"{name.removesuffix('.html')}.{ending}": name
-        for name in pages
-        for ending in ("md", "ipynb", "py")
-    } | {f"exercises/{each.path.name}": each.address for each in sets}
+    pages = {name: BeautifulSoup((site / name).read_bytes(), "html.parser") for name in links.pages}
     for name, page in pages.items():
-        _point_links(page, posixpath.dirname(name), targets)
+        _point_links(page, posixpath.dirname(name), links)
         mark_up(page)
     set_formulas([tag for page in pages.values() for tag in page.select(".math")], node_modules)
     _show_first_slider(pages)
@@ -37,19 +28,13 @@ def finish(site: Path, lessons: list[Notebook], sets: list[Notebook], node_modul
         write(site / "notebooks" / f"{lesson.name}.slides.html", slides)
 
 
-def _point_links(page: Tag, folder: str, targets: dict[str, str]) -> None:
+def _point_links(page: Tag, folder: str, links: Links) -> None:
     """Turn a link to one of the course's files into a link to its page, or else into plain text."""
     for link in page.select("article a.reference.external"):
-        address = urlsplit(str(link["href"]))
-        if address.scheme:
-            continue
-        path = posixpath.normpath(posixpath.join(folder, unquote(address.path)))
-        # Jupyter and Sphinx name a heading differently.
-        anchor = f"#{make_id(unquote(address.fragment))}" if address.fragment else ""
-        if not address.path:
-            link["href"] = anchor
-        elif path in targets:
-            link["href"] = f"{posixpath.relpath('.', folder or '.')}/{targets[path]}{anchor}"
+        if address := links.follow(
+            str(link["href"]), folder, posixpath.relpath(".", folder or ".")
+        ):
+            link["href"] = address
         else:
             link.unwrap()
 

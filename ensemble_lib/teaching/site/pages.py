@@ -41,8 +41,9 @@ def notebook_page(notebook: Path, figures: Path, tools: str) -> str:
 
 
 def _without_titles(text: str) -> str:
-    """Make each top heading a section's, since Sphinx would list it as a page of its own."""
-    return re.sub(r"(?ms)(^```.*?^```)|^# ", lambda match: match[1] or "## ", text)
+    """Make each top heading a part's, since Sphinx would list it as a page of its own."""
+    pattern = r"(?ms)(^```.*?^```)|^# ([^\n]*)"
+    return re.sub(pattern, lambda m: m[1] or f'## <span class="part">{m[2]}</span>', text)
 
 
 def _with_attachments(cell: Cell) -> str:

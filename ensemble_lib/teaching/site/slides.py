@@ -30,7 +30,13 @@ def slides_of(page: Tag, lesson: Notebook) -> str:
     for section in top.select(":scope > section"):
         heading = section.select("h2")[0].text.removesuffix("¶")
         if heading.endswith(SUMMARIES):
-            slides.append(Slide("summary", heading, section.select(":scope > :is(ul, ol)")))
+            slides.append(
+                Slide(
+                    "summary",
+                    heading,
+                    section.select(":scope > :is(ul, ol, :has(~ :is(ul, ol)):not(h2, span))"),
+                )
+            )
         else:
             slides += [Slide(kind, heading, parts) for kind, parts in _beats(section)]
         if heading == "Summary":
@@ -42,7 +48,9 @@ def _beats(section: Tag) -> list[tuple[str, list[Tag]]]:
     """Return the kind and the parts of each slide that a section makes."""
     beats: list[tuple[str, list[Tag]]] = []
     asked: list[Tag] = []  # printed numbers are shown only as the answer to a prediction
-    for tag in section.select("section > :is(.predict, .cell, .math-wrapper, ol, .table-wrapper)"):
+    for tag in section.select(
+        "section > :is(.predict, .cell, .math-wrapper, ol, ul, .table-wrapper)"
+    ):
         kinds = tag.get_attribute_list("class")
         if "predict" in kinds:
             asked = [tag]

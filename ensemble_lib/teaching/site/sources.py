@@ -1,5 +1,6 @@
 """Write the Markdown that Sphinx builds. It is laid out as the course is, so links carry over."""
 
+import ast
 import shutil
 from collections import defaultdict
 from pathlib import Path
@@ -40,16 +41,22 @@ def write_sources(hand_out: Path, worked: list[Path], source: Path, site: Path) 
     for page in [MAP, *docs, *CREDITS.values()]:
         (source / page).parent.mkdir(parents=True, exist_ok=True)
         shutil.copyfile(hand_out / f"{page}.md", source / f"{page}.md")
-    modules = [
-        p for p in sorted(hand_out.glob("ensemble_lib/*.py")) if p.name not in NOT_FOR_READING
-    ]
-    for path in modules:
-        code = fenced(path.read_text("utf-8"), "python")
-        write(source / "ensemble_lib" / f"{path.stem}.md", f"# `{path.name}`\n\n{code}")
-    listing = fenced("\n".join(path.stem for path in modules), "{toctree}")
-    write(source / "ensemble_lib" / "index.md", f"# The library's source\n\n{listing}")
+    _write_code_pages(hand_out / "ensemble_lib", source / "ensemble_lib")
     menu["Reference"] = [*docs, "ensemble_lib/index", *(f"{t} <{p}>" for t, p in CREDITS.items())]
     write(source / "index.md", _home_page(lessons, sets, menu))
+
+
+def _write_code_pages(package: Path, folder: Path) -> None:
+    paths = (path for path in package.glob("*.py") if path.name not in NOT_FOR_READING)
+    modules = sorted(paths, key=lambda path: (path.stem != "from_scratch", path.stem))
+    rows = ["| File | What it holds |", "|---|---|"]
+    for path in modules:
+        code = path.read_text("utf-8")
+        write(folder / f"{path.stem}.md", f"# {path.name}\n\n{fenced(code, 'python')}")
+        summary = (ast.get_docstring(ast.parse(code)) or "").partition("\n")[0]
+        rows.append(f"| [`{path.name}`]({path.name}) | {summary} |")
+    listing = fenced("\n".join([":hidden:", "", *(path.stem for path in modules)]), "{toctree}")
+    write(folder / "index.md", "\n".join(["# The library's source", "", *rows, "", listing]))
 
 
 def _home_page(

@@ -2,6 +2,7 @@
 
 import json
 import re
+from itertools import cycle
 from pathlib import Path
 
 from bs4 import BeautifulSoup, NavigableString, Tag
@@ -13,6 +14,7 @@ const formulas = JSON.parse(require("fs").readFileSync(0, "utf8"));
 const set = ([tex, displayMode]) => require("katex").renderToString(tex, {displayMode});
 console.log(JSON.stringify(formulas.map(set)));
 """
+LONG_CELL = 40  # characters
 
 
 def mark_up(page: BeautifulSoup) -> None:
@@ -26,6 +28,8 @@ def mark_up(page: BeautifulSoup) -> None:
         wide["tabindex"] = "0"  # so that a keyboard can scroll it
     for code in page.select(".highlight pre"):
         _split_into_lines(code)
+    for table in page.select("table.docutils"):
+        _label_cells(table)
     for formula in page.select("span.math"):
         _keep_with_its_punctuation(formula, page)
 
@@ -41,13 +45,25 @@ def set_formulas(formulas: list[Tag], node_modules: Path) -> None:
 def _split_into_lines(code: Tag) -> None:
     """Give each line its indent, so that one which must wrap can do so further in."""
     # Pygments closes its tags at the end of every line.
-    lines = zip(code.text.split("\n"), code.decode_contents().split("\n"), strict=True)
+    marked = code.decode_contents().replace("(</span>", "(</span><wbr>")  # a good place to wrap
+    lines = zip(code.text.split("\n"), marked.split("\n"), strict=True)
     blocks = [
         f'<span class="line" style="--indent: {len(text) - len(text.lstrip())}">{html}\n</span>'
         for text, html in list(lines)[:-1]
     ]
     _fill(code, f"<pre>{''.join(blocks)}</pre>")  # or the parser would drop the indents
     code.select("pre")[0].unwrap()
+
+
+def _label_cells(table: Tag) -> None:
+    """Let a phone show each row as a card, if there are too many words for three columns."""
+    headings = [heading.text.strip() for heading in table.select("th")]
+    if len(headings) < 3 or all(len(cell.text) < LONG_CELL for cell in table.select("td")):
+        return
+    table["data-cards"] = ""
+    for cell, heading in zip(table.select("td"), cycle(headings)):
+        if cell.text.strip():
+            cell["data-heading"] = heading
 
 
 def _keep_with_its_punctuation(formula: Tag, page: BeautifulSoup) -> None:

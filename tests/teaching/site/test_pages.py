@@ -64,7 +64,9 @@ def test_a_page_has_one_title(tmp_path):
     lesson = saved(tmp_path / "lesson.ipynb", *map(new_markdown_cell, texts))
     page = notebook_page(lesson, tmp_path, "")
     assert page.startswith("# Title")
-    assert page.endswith("\n## Second sitting\n```python\n# a comment\n```")
+    assert page.endswith(
+        '\n## <span class="part">Second sitting</span>\n```python\n# a comment\n```'
+    )
 
 
 def test_no_text_can_end_its_fence():
@@ -75,6 +77,7 @@ def test_the_map_describes_every_lesson():
     lessons = lessons_in(MATERIALS)
     assert lessons[0].title == "01 · Majority voting"
     assert [each.name for each in lessons if not (each.belief and each.minutes)] == []
+    assert [each.part for each in lessons[12:14]] == ["Forests at work", "Beyond the forest"]
 
 
 def test_the_sets_with_tasks_are_those_that_open_in_the_browser():

@@ -5,11 +5,13 @@ import shutil
 from importlib.util import find_spec
 from zipfile import ZipFile
 
+import nbformat
 import pytest
+from nbclient import NotebookClient
 
 from ensemble_lib.cli import main
 from ensemble_lib.course.materials import MATERIALS, SOLUTIONS
-from ensemble_lib.course.notebook_code import read_cells
+from ensemble_lib.course.notebook_code import code_in, read_cells
 from ensemble_lib.teaching.site.commands import EXTRA
 from ensemble_lib.voting import vote_error
 from tests.teaching.site.sliders import in_the_notebook, on_the_page
@@ -131,8 +133,21 @@ def test_the_copy_for_colab_installs_the_wheel_of_this_site(visit, site):
     first, *rest = read_cells(download.value.path().read_bytes())
     (wheel,) = site.glob("downloads/*.whl")
     assert f"%pip install --quiet {visit.address}downloads/{wheel.name}\n" in first.source
-    original = read_cells(SOURCE.read_bytes())
-    assert [cell.source for cell in rest] == [cell.source for cell in original]
+    assert code_in(rest) == code_in(read_cells(SOURCE.read_bytes()))
+    assert f"({visit.address}lite/notebooks/index.html?path={NAME}.ipynb)" in rest[-1].source
+    assert "Then lesson 03 lets" in rest[-1].source  # which this site does not have
+
+
+@pytest.mark.parametrize("folder", ["notebooks", "exercises"])
+def test_a_copy_for_colab_finds_the_penguins_in_an_empty_folder(tmp_path, folder):
+    from ensemble_lib.teaching.site.downloads import for_colab
+    from ensemble_lib.teaching.site.links import Links
+
+    text = for_colab(MATERIALS / folder / "13_your_own_data.ipynb", "", Links(tmp_path, []))
+    notebook = nbformat.reads(text.replace("%pip", "# %pip"), as_version=4)
+    (tmp_path / "content").mkdir()
+    NotebookClient(notebook, store_widget_state=False).execute(cwd=tmp_path / "content")
+    assert "347 rows" in nbformat.writes(notebook)
 
 
 def test_a_set_is_solved_kept_and_graded(visit, tmp_path):
