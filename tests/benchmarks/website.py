@@ -6,13 +6,11 @@ python -m tests.benchmarks.website host/course sliders   compare every frame wit
 python -m tests.benchmarks.website host/course sets      solve and grade every set, and get it wrong
 """
 
-import ast
-import inspect
+import re
 import sys
 import time
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from textwrap import dedent
 
 from ensemble_lib import cli
 from ensemble_lib.course.materials import MATERIALS
@@ -79,36 +77,16 @@ def sets(site):
             if not (is_sound and f"Total: {points} of {points} points" in printed):
                 yield f"{each.name}:\n{printed}"
             exercises.download(Path(folder, "kim"))
-            mistakes = list(plain_mistakes(each))
-            for code, hint in mistakes:
-                if "".join(hint.split()) not in "".join((said := exercises.run(code)).split()):
-                    yield f"{each.name}: no hint for\n{code}\n{said}"
-            print(each.name, f"passes; {len(mistakes)} mistakes tried;", end=" ")
+            said = exercises.try_mistakes(each.files[1])
+            if not re.fullmatch(r"[1-9]\d* mistakes tried", said):
+                yield f"{each.name}:\n{said}"
+            print(each.name, f"passes; {said.splitlines()[-1]};", end=" ")
             print(printed.count("as far as this cell"), "cells need the full library")
         for row in marks_for(Path(folder, "kim"), Path(folder, "marks")):
             print("graded:", *row.values())
             if row["score"] != row["max_score"]:
                 yield f"the grader disagrees with `check`: {row}"
         yield from visit.faults
-
-
-def plain_mistakes(exercises):
-    """Yield the code that checks each known mistake which needs only NumPy, and its hint."""
-    for task in exercises.tasks:
-        for _, hint, function in task.mistakes:
-            used = inspect.getclosurevars(function)
-            if function.__name__ == task.name or used.nonlocals:
-                continue  # a repair task's starting point, or made by a helper
-            (definition,) = ast.parse(dedent(inspect.getsource(function))).body
-            names = {
-                node.id
-                for part in definition.body
-                for node in ast.walk(part)
-                if isinstance(node, ast.Name)
-            }
-            if names & function.__globals__.keys() <= {"np"}:
-                definition.name, definition.decorator_list = task.name, []
-                yield f"{ast.unparse(definition)}\ncheck({task.name})", hint
 
 
 def main(folder, job="measure"):

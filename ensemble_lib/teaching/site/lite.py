@@ -10,12 +10,13 @@ from typing import Any
 from ensemble_lib.teaching.site.contents import Notebook
 from ensemble_lib.teaching.site.exercises import for_the_browser
 from ensemble_lib.teaching.site.programs import run_module
-from ensemble_lib.teaching.site.templating import write
+from ensemble_lib.teaching.site.templating import render, write
 
 RUNTIME = ("pyodide.mjs", "pyodide.asm.mjs", "pyodide.asm.wasm", "python_stdlib.zip")
 NEEDED = ("ipython", "jedi", "micropip", "numpy")
 NUMPY = "2.6.0"  # PyPI has no wheel for browsers of the version that Pyodide lists
 COMM = "comm==0.2.3"  # which the kernel needs, and Pyodide does not list
+WAY_BACK = b'<a id="way-back" href="../../index.html">All lessons</a>'
 CONFIGURATION = {
     "appName": "Exercises",
     "exposeAppInBrowser": True,
@@ -44,9 +45,11 @@ def build_lite(sets: list[Notebook], wheel: Path, node_modules: Path, site: Path
     write(work / "overrides.json", json.dumps(SETTINGS))
     options = ["--apps=notebooks", "--apps=tree", "--no-sourcemaps", "--no-unused-shared-packages"]
     run_module("jupyterlite_core", "build", *options, "--output-dir", site / "lite", folder=work)
-    # Until a page names its icon, browsers ask for one at the top of the host.
     for page in site.glob("lite/**/index.html"):
-        write(page, page.read_bytes().replace(b"<head>", b'<head><link rel="icon" href="data:,">'))
+        head = f"<head>{render('lite_head.html')}"
+        write(page, page.read_bytes().replace(b"<head>", head.encode()))
+    page = site / "lite" / "notebooks" / "index.html"
+    write(page, page.read_bytes().replace(b"</body>", WAY_BACK + b"</body>"))
 
 
 def _gather_pyodide(package: Path, wheel: Path, folder: Path) -> None:

@@ -9,7 +9,7 @@ from ensemble_lib.teaching.site.contents import Notebook
 from ensemble_lib.teaching.site.templating import render
 
 # In characters. More than ROOM is for reading, not for a wall.
-ROOM, FORMULA, SHORT_QUESTION = 640, 170, 130
+ROOM, FORMULA, SHORT_QUESTION = 760, 170, 130
 SUMMARIES = ("Summary", "in brief")  # how the headings of those sections end
 
 

@@ -12,6 +12,7 @@ from nbclient import NotebookClient
 from ensemble_lib.cli import main
 from ensemble_lib.course.materials import MATERIALS, SOLUTIONS
 from ensemble_lib.course.notebook_code import code_in, read_cells
+from ensemble_lib.teaching.sets import course_sets
 from ensemble_lib.teaching.site.commands import EXTRA
 from ensemble_lib.voting import vote_error
 from tests.teaching.site.sliders import in_the_notebook, on_the_page
@@ -126,6 +127,12 @@ def test_the_keys_turn_the_slides_and_move_a_slider(visit):
     expect(image).to_have_attribute("alt", re.compile("λ = 1.5"), timeout=30_000)
 
 
+def test_each_slide_prints_on_one_page(visit):
+    page = visit.open(SLIDES)
+    n_pages = len(re.findall(rb"/Type /Page\b", page.pdf(prefer_css_page_size=True)))
+    assert n_pages == page.locator("section").count()
+
+
 def test_the_copy_for_colab_installs_the_wheel_of_this_site(visit, site):
     page = visit.open(LESSON)
     with page.expect_download() as download:
@@ -169,8 +176,12 @@ def test_a_set_is_solved_kept_and_graded(visit, tmp_path):
     assert "Total: 10 of 10 points" in printed
     assert f"{vote_error(50, 0.33):.5f}" in printed  # which the browser works out with no SciPy
     assert "the winner is wrong on 17% of the audition" in printed  # a real table, with no pandas
+    n_mistakes = sum(len(task.mistakes) - bool(task.bug) for task in course_sets()[NAME].tasks)
+    assert exercises.try_mistakes(WORKED.with_suffix(".py")) == f"{n_mistakes} mistakes tried"
     assert "It needs pandas" in exercises.run("from ensemble_lib.datasets import load")
 
     exercises.download(tmp_path / "kim")
     (row,) = marks_for(tmp_path / "kim", tmp_path / "marks")
     assert float(row["score"]) == 10, row
+    page.get_by_role("link", name="All lessons").click()
+    expect(page).to_have_url(f"{visit.address}index.html")

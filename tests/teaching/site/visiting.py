@@ -15,6 +15,7 @@ import pytest
 
 from ensemble_lib.cli import main
 from ensemble_lib.course.notebook_code import read_cells
+from ensemble_lib.teaching import made_up
 from ensemble_lib.teaching.worked import function_in, tags
 
 browsing = pytest.importorskip("playwright.sync_api", reason="the site's test needs Playwright")
@@ -167,6 +168,13 @@ class Exercises:
           return printed;
         }}"""
         return self.page.evaluate(script, code)
+
+    def try_mistakes(self, cases):
+        """Check every known mistake of a solved set. Name those that do not get their hint."""
+        paths = Path(__file__).with_name("mistakes.py"), Path(made_up.__file__), cases
+        script, *sources = (path.read_text("utf-8") for path in paths)
+        names = f"{{'right': globals(), 'sources': {sources!r}}}"
+        return self.run(f"exec({script + 'main(right, *sources)'!r}, {names})").strip()
 
     def wait_until_saved(self):
         self.page.wait_for_function(f"!{NOTEBOOK}.model.dirty")
