@@ -18,6 +18,8 @@ from ensemble_lib.datasets.reader.numerals import EXACT_DIGITS, fitting_marks
 from ensemble_lib.datasets.reader.options import MISSING, Options
 from ensemble_lib.engine.arrays import Array, IntArray
 
+OWN_GAP = str(-(2**63)).encode()  # pandas marks gaps with this number, and so may lose it
+
 Row = tuple[int, list[str]]  # the line on which a row starts, and its cells
 
 
@@ -138,7 +140,7 @@ class Text:
                 **how,
             )
 
-        likely = [i for i in marks if decimal in marks[i]]
+        likely = [] if OWN_GAP in data else [i for i in marks if decimal in marks[i]]
         frame = read(
             range(width),
             dtype={i: object for i in range(width) if i not in likely},
