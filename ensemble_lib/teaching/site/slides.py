@@ -70,7 +70,7 @@ def _beats(section: Tag) -> list[tuple[str, list[Tag]]]:
 
 
 def _results(cell: Tag, asked: list[Tag]) -> Iterator[tuple[str, list[Tag]]]:
-    printed, figures = cell.select(".output") if asked else [], cell.select("figure")
+    printed, figures = cell.select("pre.output") if asked else [], cell.select("figure, div.output")
     if printed and not figures:
         yield "answer", [*asked, *printed]
     for number, figure in enumerate(figures):

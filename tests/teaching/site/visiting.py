@@ -79,7 +79,7 @@ class Visit:
         return sorted(name for name in names if not name.startswith("lite/"))
 
     def audit(self, name, axe):
-        """Return a page's faults: in its links, formulas and width, and in both themes for axe."""
+        """Return a page's faults: in its links, formulas and fit, and in both themes for axe."""
         page, self.faults = self.open(name), []
         page.evaluate("document.querySelector('.guess .all')?.click()")
         links = page.evaluate("[...document.querySelectorAll('a, img')].map(a => a.href || a.src)")
@@ -107,8 +107,10 @@ class Visit:
 
 
 WIDTH = "Math.max(...[...document.querySelectorAll('html, .content')].map(tag => tag.scrollWidth))"
-CUT_OFF = """[...document.querySelectorAll("pre, div.math")]
-  .filter(tag => tag.scrollWidth > tag.clientWidth + 2).map(tag => tag.textContent.slice(0, 60))"""
+CUT_OFF = """[
+  ...[...document.querySelectorAll("pre, div.math")].filter(t => t.scrollWidth > t.clientWidth + 2),
+  ...[...document.querySelectorAll("[id^=slide-]")].filter(t => t.offsetHeight > innerHeight + 2),
+].map(tag => tag.textContent.slice(0, 60))"""
 RAW_FORMULAS = r"""() => {
   const copy = document.body.cloneNode(true);
   copy.querySelectorAll(".katex, pre, code, script").forEach(tag => tag.remove());
