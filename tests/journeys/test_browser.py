@@ -139,6 +139,11 @@ class Lab:
         expect(cell.locator("img.widget-image")).to_be_visible(visible=awake)
         expect(cell.locator(".jp-RenderedImage img")).to_be_visible(visible=not awake)
         expect(cell.get_by_text("To wake its slider")).to_be_visible(visible=not awake)
+        picture = cell.locator("img:visible")
+        expect(picture).to_have_js_property("naturalWidth", 1440)
+        box, height = picture.bounding_box(), picture.evaluate("image => image.naturalHeight")
+        assert box["width"] <= 720
+        assert box["height"] == pytest.approx(box["width"] * height / 1440, abs=2)
 
 
 @pytest.fixture(scope="module")
