@@ -36,7 +36,7 @@ def calls(X, y):
     """Return our version of each call on a DataFrame, and scikit-learn's if it has one."""
     ours, theirs = RandomForestClassifier().fit(X, y), ensemble.RandomForestClassifier()
     theirs.set_params(max_features="log2").fit(X, y)
-    soft = RandomForestClassifier(voting="soft").fit(X, y)
+    hard = RandomForestClassifier(voting="hard").fit(X, y)
     number = y.factorize()[0].astype(float)
     regressor = RandomForestRegressor().fit(X, number)
     votes = ours.member_predictions(X).astype(str)
@@ -49,7 +49,7 @@ def calls(X, y):
     return {
         **{f"fit {name}": [partial(m.fit, X, y) for m in pair] for name, pair in fitting.items()},
         "predict": [partial(model.predict, X) for model in (ours, theirs)],
-        "predict, soft vote": [partial(model.predict, X) for model in (soft, theirs)],
+        "predict, hard vote": [partial(model.predict, X) for model in (hard, theirs)],
         "predict one row": [partial(model.predict, X[:1]) for model in (ours, theirs)],
         "feature_importances_": [lambda m=m: m.feature_importances_ for m in (ours, theirs)],
         "permutation_importance": [
