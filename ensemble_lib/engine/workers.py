@@ -1,8 +1,9 @@
 """Share independent jobs among threads, or among the workers of any joblib backend."""
 
 from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
-from itertools import chain, starmap
+from itertools import starmap
+from queue import SimpleQueue
+from threading import Thread
 from typing import Any
 
 from joblib import Parallel, delayed
@@ -40,12 +41,34 @@ def run_in_threads(
     if is_small or n_threads == 1:
         yield from starmap(function, jobs)
         return
-    batches = (starmap(function, jobs[i : i + batch_size]) for i in range(0, len(jobs), batch_size))
-    pool = ThreadPoolExecutor(n_threads)
+    batches = [jobs[start : start + batch_size] for start in range(0, len(jobs), batch_size)]
+    yield from _run_batches(function, batches, n_threads)
+
+
+def _run_batches(
+    function: Callable[..., Any], batches: list[Jobs], n_threads: int
+) -> Iterator[Any]:
+    # Not a ThreadPoolExecutor: Ctrl-C can leave one of its locks held, and Python then never exits.
+    boxes: list[SimpleQueue[Any]] = [SimpleQueue() for _ in batches]
+    waiting = list(zip(batches, boxes, strict=True))
+    turns = iter(waiting)  # shared, so that each batch goes to one thread
+
+    def work() -> None:
+        for batch, box in turns:
+            try:
+                box.put(list(starmap(function, batch)))
+            except BaseException as error:
+                box.put(error)
+
     try:
-        yield from chain.from_iterable(pool.map(list, batches))
-    finally:  # after an error or Ctrl-C, drop the jobs that have not started
-        pool.shutdown(wait=False, cancel_futures=True)
+        for _ in range(min(n_threads, len(batches))):
+            Thread(target=work).start()
+        for box in boxes:
+            if isinstance(results := box.get(), BaseException):
+                raise results
+            yield from results
+    finally:  # after an error or Ctrl-C, drop the batches that have not started
+        waiting.clear()
 
 
 def count_threads(n_jobs: int | None) -> int:

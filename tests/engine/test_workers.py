@@ -1,9 +1,14 @@
 import os
+import sys
 import threading
+import time
+import traceback
+from itertools import count
 
 import pytest
 from joblib import parallel_config
 
+from ensemble_lib.engine import workers
 from ensemble_lib.engine.workers import run_anywhere, run_in_threads
 
 PATIENCE = 20  # seconds; reached only if a test fails
@@ -59,3 +64,36 @@ def test_an_error_reaches_the_caller_and_drops_the_waiting_jobs():
 def test_no_workers_at_all_is_refused():
     with pytest.raises(ValueError, match="n_jobs"):
         list(run_anywhere(pow, [(2, 2)], 0, 1))
+
+
+def is_interrupted_at(step):
+    """Share out jobs, with a Ctrl-C at this step of the caller's. Starting a thread is spared."""
+    steps = count()
+
+    def trace(frame, event, _):
+        callers = (each.f_code for each, _ in traceback.walk_stack(frame))
+        if threading.Thread.start.__code__ not in callers and next(steps) == step:
+            raise KeyboardInterrupt
+        return trace
+
+    sys.settrace(trace)
+    try:
+        list(run_in_threads(time.sleep, [(0.001,)] * 4, n_jobs=2))
+    except KeyboardInterrupt:
+        return True
+    finally:
+        sys.settrace(None)
+    return False
+
+
+def test_ctrl_c_at_any_step_leaves_no_thread_waiting(monkeypatch):
+    monkeypatch.setattr(workers, "count_threads", int)  # joblib's steps are not ours to try
+    before = set(threading.enumerate())
+    for step in count():
+        was_interrupted = is_interrupted_at(step)
+        for thread in set(threading.enumerate()) - before:
+            thread.join(timeout=10)
+            assert not thread.is_alive(), step
+        if not was_interrupted:
+            break
+    assert step > 30
