@@ -126,7 +126,8 @@ def panels(
     n_columns: int = 1, n_rows: int = 1, *, height: float = HEIGHT, **sharing: bool
 ) -> tuple[Figure, list[Axes]]:
     """Start a figure of the course's width. `sharing` takes sharex and sharey."""
-    figure = Figure(figsize=(WIDTH if n_columns < 3 else 8.6, height), layout="constrained")
+    size = (WIDTH if n_columns < 3 else 8.6, height)
+    figure = Figure(figsize=size, dpi=DRAWN_DPI, layout="constrained")
     figure.subplots(n_rows, n_columns, **sharing)  # type: ignore[call-overload]
     return figure, figure.axes
 

@@ -33,6 +33,6 @@ def test_the_even_voter_never_helps(lesson):
 
 
 def test_another_seed_changes_the_simulation_and_not_the_conclusion(lesson, follow):
-    again = follow("Put `SEED = 1`", "SEED = 0", f"SEED = {lesson.SEED + 1}", n_cells=None)
+    again = follow("put `SEED = 1`", "SEED = 0", f"SEED = {lesson.SEED + 1}", n_cells=None)
     assert (again.wrong != lesson.wrong).any()
     assert again.village_is_wrong(again.many_trials).mean() == approx(0.084, abs=0.003)

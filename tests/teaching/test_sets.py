@@ -74,7 +74,7 @@ def test_a_set_ends_with_real_data_and_a_written_question(exercises):
     assert not re.match(r"## \d", statement.source)
     assert not re.search(r"\d points?\*", statement.source)
     assert {cell.cell_type for cell in code} == {"code"}
-    assert any("load(" in cell.source for cell in code)
+    assert any(re.search(r"\b(load|complete_rows)\(", cell.source) for cell in code)
     assert tags(answer) == {"answer"}
     title = re.fullmatch(
         r"(\*\*Your answer: \S+(?: \S+){,2}\.\*\*)\n\n.{200,}", answer.source, re.S
