@@ -71,6 +71,8 @@ def is_interrupted_at(step):
     steps = count()
 
     def trace(frame, event, _):
+        if frame.f_code.co_filename not in (workers.__file__, threading.__file__):
+            return None  # such as the garbage collector's callbacks, where Python ignores errors
         callers = (each.f_code for each, _ in traceback.walk_stack(frame))
         if threading.Thread.start.__code__ not in callers and next(steps) == step:
             raise KeyboardInterrupt
